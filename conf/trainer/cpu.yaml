@@ -1,0 +1,2 @@
+# Train in one process on the CPU.
+component: lightning

@@ -1,0 +1,3 @@
+# Train with DDP in two CPU processes, to try it without a GPU.
+component: lightning
+devices: 2

@@ -1,0 +1,46 @@
+"""Codelantern: reproducible experiments that ask whether a model of code can be trusted.
+
+The names here are the public interface, and load on first use. Other modules are private, but for
+the component protocols that the docs list.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from codelantern.api import run
+    from codelantern.context import Context
+    from codelantern.errors import ConfigError
+    from codelantern.findings import Findings
+    from codelantern.marks import Input, Output, Permission
+    from codelantern.registry import register
+    from codelantern.run_folder import Result
+
+__all__ = [
+    "ConfigError",
+    "Context",
+    "Findings",
+    "Input",
+    "Output",
+    "Permission",
+    "Result",
+    "register",
+    "run",
+]
+_HOMES = {
+    "ConfigError": "errors",
+    "Context": "context",
+    "Findings": "findings",
+    "Input": "marks",
+    "Output": "marks",
+    "Permission": "marks",
+    "Result": "run_folder",
+    "register": "registry",
+    "run": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'codelantern' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"codelantern.{_HOMES[name]}"), name)

@@ -1,0 +1,86 @@
+"""The command line: reads the arguments, and turns each outcome into its exit status."""
+
+import argparse
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import metadata
+
+from codelantern.errors import ConfigError, nearest
+
+_USAGE = """
+  codelantern experiment=NAME [KEY=VALUE ...]        run an experiment
+  codelantern check experiment=NAME [KEY=VALUE ...]  validate, and show every key
+  codelantern list [KIND]                            experiments and components"""
+_EPILOG = """examples:
+  codelantern experiment=audit
+  codelantern experiment=audit classifier=svm matcher.threshold=70
+  codelantern experiment=elements data.path=my/code
+
+exit status: 0 done, 1 failed, 2 bad config or input, 130 interrupted"""
+_COMMANDS = ("list", "check")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args(argv)
+    if not options.words:
+        parser.print_help()
+        return 2
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _dispatch(options)
+    except ConfigError as error:
+        from codelantern.console import say
+
+        say(f"error: {error}".replace("\n", "\n       "), error=True)
+        return 2
+    except KeyboardInterrupt:
+        print("Interrupted. The same command resumes.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # as in `codelantern list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception:
+        traceback.print_exc()
+        return 1
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _dispatch(options: argparse.Namespace) -> int:
+    from codelantern import commands
+
+    first, *rest = options.words
+    if first in _COMMANDS:
+        options.words = rest
+        return {"list": commands.list_, "check": commands.check}[first](options)
+    if "=" not in first:
+        raise ConfigError(
+            f"'{first}' is not a command. {nearest(first, _COMMANDS)} "
+            "To run an experiment, write experiment=NAME."
+        )
+    return commands.run(options)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="codelantern",
+        usage=_USAGE,
+        description="Find out whether a model of code can be trusted.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="version", version=metadata.version("codelantern"))
+    parser.add_argument(
+        "--allow",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="grant a permission that a config file asks for, such as remote-code",
+    )
+    return parser

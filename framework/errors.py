@@ -1,0 +1,22 @@
+"""The one error that users are meant to read, and the hints that go in it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class ConfigError(Exception):
+    """A bad config or input. The message names the key, file or line, and the remedy."""
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid name closest to `name`, or else all of them."""
+    options = sorted(set(valid))
+    if close := difflib.get_close_matches(name, options, n=1, cutoff=0.6):
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(options)}." if options else "There are none to choose from."
+
+
+def raise_all(problems: Iterable[str]) -> None:
+    """Report every problem in one error, so that a config is fixed in one go."""
+    if distinct := list(dict.fromkeys(problems)):
+        raise ConfigError("\n".join(distinct))

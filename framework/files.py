@@ -1,0 +1,89 @@
+"""Atomic writes and content digests.
+
+A reader sees a file whole or not at all, also on NFS, because it appears by a rename within its
+folder. Nothing is synced to disk, so a power cut can leave a damaged file; readers of stored data
+treat one as absent.
+"""
+
+import hashlib
+import json
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+
+@contextmanager
+def atomic_text(path: Path) -> Iterator[TextIO]:
+    """Open `path` for writing. It is replaced only if the block ends without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        # File names that are not valid Unicode reach us as lone surrogates.
+        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+            yield stream
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic_text(path) as stream:
+        stream.write(text)
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    """Replace `target` with a copy of `source`, which appears whole."""
+    partial = target.with_name(f".{target.name}.copying")
+    shutil.rmtree(partial, ignore_errors=True)
+    shutil.copytree(source, partial)
+    shutil.rmtree(target, ignore_errors=True)
+    partial.rename(target)
+
+
+def read_json(path: Path) -> Any:
+    """The value in a file that we wrote, or None if it is absent or damaged."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+
+
+def read_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """The objects in a JSON Lines file that we wrote."""
+    with path.open("rb") as stream:
+        yield from map(json.loads, stream)
+
+
+def digest(value: Any) -> str:
+    """SHA-256 of a JSON value, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def digest_file(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest_files(root: Path, files: Iterable[Path]) -> str:
+    """Covers the files' bytes and their names below `root`, but not where `root` is."""
+    return digest(sorted((file.relative_to(root).as_posix(), digest_file(file)) for file in files))
+
+
+def digest_path(path: Path) -> str:
+    """The digest of a file, or of everything in a folder that is not hidden."""
+    if not path.is_dir():
+        return digest_file(path)
+    visible = (
+        file
+        for file in path.rglob("*")
+        if file.is_file()
+        and not any(part.startswith((".", "__pycache__")) for part in file.relative_to(path).parts)
+    )
+    return digest_files(path, visible)

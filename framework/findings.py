@@ -1,0 +1,99 @@
+"""What a study hands back: its metrics, and the parts of its report.
+
+Report parts hold plain text and numbers, never markup, so all of it can be escaped.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from codelantern.marks import kind
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Metrics = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Code:
+    """A table cell that is shown as code, with `marked` highlighted between its two sides."""
+
+    before: str
+    marked: str = ""
+    after: str = ""
+
+    @classmethod
+    def around(cls, before: str, marked: str, after: str) -> "Code":
+        """The marked text with a little of its own line on each side."""
+        clipped = marked if len(marked) <= 400 else marked[:400] + "…"
+        return cls(
+            before.rpartition("\n")[2].lstrip()[-40:], clipped, after.partition("\n")[0][:40]
+        )
+
+
+Cell = str | float | Code | None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    #: Show only the title until the reader opens it.
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    draw: "Callable[[Axes], None]"
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[str | Table | Figure]
+
+
+@dataclass(frozen=True)
+class Findings:
+    metrics: Metrics
+    #: The answer in plain words, a paragraph at a time.
+    answer: Sequence[str] = ()
+    #: Reasons not to believe the answer. They come before it.
+    warnings: Sequence[str] = ()
+    #: The metrics of the short table, each with what it means. By default, all of them.
+    headline: dict[str, str] = field(default_factory=dict)
+    sections: Sequence[Section] = ()
+
+
+@kind("study")
+class Study(Protocol):
+    """A class with this method, or a function that returns the findings itself."""
+
+    def run(self) -> Findings: ...
+
+
+def shown(value: float | None) -> str:
+    if value is None:
+        return "n/a"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+
+
+def interval(metrics: Metrics, name: str) -> str:
+    low, high = metrics.get(f"{name}_low"), metrics.get(f"{name}_high")
+    return "" if low is None or high is None else f"{shown(low)} to {shown(high)}"
+
+
+def with_interval(metrics: Metrics, name: str) -> str:
+    bounds = interval(metrics, name)
+    return shown(metrics.get(name)) + (f" (95% interval {bounds})" if bounds else "")
+
+
+def point_names(metrics: Metrics) -> list[str]:
+    """The names of the metrics that are not the end of another's interval."""
+    bounds = {f"{name}_{end}" for name in metrics for end in ("low", "high")}
+    return [name for name in metrics if name not in bounds]

@@ -1,0 +1,109 @@
+"""A job: one checked config with every value filled in, and the names derived from it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from codelantern.files import digest
+from codelantern.marks import Output
+from codelantern.registry import Entry
+from codelantern.schema import Setting, schema_of
+
+_Mark = TypeVar("_Mark")
+
+#: The plain keys at the top of every config.
+TOP_LEVEL = {
+    "experiment": Setting(Annotated[str, Field(pattern=r"^\w[\w.-]*$")], "???"),
+    "seed": Setting(Annotated[int, Field(ge=0, lt=2**32)], 0),
+    "threads": Setting(Annotated[int | None, Field(ge=1, le=1024)], None),
+    "run_dir": Setting(Annotated[Path | None, Output()], None),
+    "cache_dir": Setting(Annotated[Path | None, Output()], None),
+}
+#: Slots that say how a job is run and watched, and so do not change its result.
+PLUMBING = ("logger",)
+
+
+@dataclass(frozen=True)
+class Job:
+    #: Plain values only. `threads` and the folders are null where the user left them so.
+    config: dict[str, Any]
+    #: The component in each slot.
+    slots: dict[str, Entry]
+
+    @property
+    def hash(self) -> str:
+        outputs = {key for key, _, _ in self.marked(Output)}
+        return digest(
+            {
+                key: value
+                for key, value in flatten(self.config).items()
+                if key not in outputs and key.partition(".")[0] not in PLUMBING
+            }
+        )[:12]
+
+    @property
+    def run_dir(self) -> Path:
+        default = Path("outputs", f"{self.config['experiment']}-{self.hash}")
+        return Path(self.config["run_dir"] or default).absolute()
+
+    @property
+    def cache_dir(self) -> Path:
+        home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+        return Path(self.config["cache_dir"] or Path(home, "codelantern"))
+
+    @property
+    def threads(self) -> int:
+        return int(self.config["threads"] or available_cores())
+
+    @property
+    def resolved(self) -> dict[str, Any]:
+        """The config as it is saved, with nothing left to the machine."""
+        folders = {"run_dir": str(self.run_dir), "cache_dir": str(self.cache_dir)}
+        return self.config | folders | {"threads": self.threads}
+
+    def marked(self, of_type: type[_Mark]) -> Iterator[tuple[str, Any, _Mark]]:
+        """The key, value and mark of every setting that carries such a mark."""
+        values = flatten(self.config)
+        for key, setting in settings_of(self.slots).items():
+            if mark := setting.mark(of_type):
+                yield key, values[key], mark
+
+
+def settings_of(slots: dict[str, Entry]) -> dict[str, Setting]:
+    """Every key that a config with these components has, as `seed` or `slot.name`."""
+    return TOP_LEVEL | {
+        f"{slot}.{name}": setting
+        for slot, entry in slots.items()
+        for name, setting in schema_of(entry.load()).settings.items()
+    }
+
+
+def flatten(config: dict[str, Any]) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in config.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{name}": inner for name, inner in value.items()}
+        else:
+            flat[key] = value
+    return flat
+
+
+def nest(flat: dict[str, Any]) -> dict[str, Any]:
+    config: dict[str, Any] = {}
+    for key, value in flat.items():
+        slot, dot, name = key.partition(".")
+        if dot:
+            config.setdefault(slot, {})[name] = value
+        else:
+            config[key] = value
+    return config
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

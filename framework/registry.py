@@ -1,0 +1,122 @@
+"""The lazy registry: components are found by reading source files, not by importing them.
+
+So `list` is instant, and a run imports only what it selects. A config can reach no code but what
+is registered here.
+"""
+
+import ast
+import importlib
+import importlib.util
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from codelantern.errors import ConfigError, nearest
+
+_Component = TypeVar("_Component", bound=Callable[..., Any])
+
+
+def register(kind: str, name: str, *, extra: str = "") -> Callable[[_Component], _Component]:
+    """Register a top-level class or function. The arguments must be literal strings.
+
+    `extra` names an optional dependency: both its module and the extra that installs it.
+    """
+    return lambda component: component
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: str
+    name: str
+    summary: str
+    module: str
+    attribute: str
+    extra: str = ""
+
+    def load(self) -> Callable[..., Any]:
+        if self.extra and importlib.util.find_spec(self.extra) is None:
+            raise ConfigError(
+                f"{self.kind}={self.name} needs {self.extra}. In your clone of Codelantern, run: "
+                f'pip install ".[{self.extra}]"'
+            )
+        component: Callable[..., Any] = getattr(
+            importlib.import_module(self.module), self.attribute
+        )
+        return component
+
+
+class Registry:
+    def __init__(self, sources: dict[str, Path]) -> None:
+        """`sources` maps the name of each module to look in to its file."""
+        self.sources = sources
+        self.entries: dict[tuple[str, str], Entry] = {}
+        for module, file in sorted(sources.items()):
+            for entry in _scan(module, file):
+                if first := self.entries.get((entry.kind, entry.name)):
+                    raise ConfigError(
+                        f"{file} registers the {entry.kind} '{entry.name}', and so does "
+                        f"{sources[first.module]}. Give one of them another name."
+                    )
+                self.entries[entry.kind, entry.name] = entry
+
+    def names(self, kind: str) -> list[str]:
+        return sorted(name for of_kind, name in self.entries if of_kind == kind)
+
+    def find(self, kind: str, name: str) -> Entry:
+        if (kind, name) not in self.entries:
+            raise ConfigError(f"No {kind} is named '{name}'. {nearest(name, self.names(kind))}")
+        return self.entries[kind, name]
+
+
+def package_folder(package: str) -> Path:
+    spec = importlib.util.find_spec(package)
+    if spec is None or not spec.submodule_search_locations:
+        raise ConfigError(f"'{package}' is not an installed package. Install it again.")
+    return Path(next(iter(spec.submodule_search_locations)))
+
+
+def modules_of(package: str) -> dict[str, Path]:
+    root = package_folder(package)
+    return {
+        ".".join((package, *file.relative_to(root).with_suffix("").parts)).removesuffix(
+            ".__init__"
+        ): file
+        for file in root.rglob("*.py")
+    }
+
+
+@cache
+def built_in() -> Registry:
+    return Registry(modules_of("codelantern") | modules_of("codelantern.components"))
+
+
+def _scan(module: str, file: Path) -> Iterator[Entry]:
+    source = file.read_bytes()
+    if b"register(" not in source:
+        return
+    try:
+        tree = ast.parse(source)
+    except SyntaxError as error:
+        raise ConfigError(f"{file}, line {error.lineno}: {error.msg}. Fix it there.") from error
+    for node in tree.body:
+        if not isinstance(node, ast.ClassDef | ast.FunctionDef):
+            continue
+        for call in node.decorator_list:
+            if isinstance(call, ast.Call) and ast.unparse(call.func) in _SPELLINGS:
+                try:
+                    given = dict(
+                        zip(("kind", "name"), map(ast.literal_eval, call.args), strict=False)
+                    )
+                    given |= {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
+                    summary = (ast.get_docstring(node) or "").partition("\n")[0]
+                    yield Entry(**given, summary=summary, module=module, attribute=node.name)
+                except (TypeError, ValueError) as error:
+                    raise ConfigError(
+                        f'{file}, line {call.lineno}: write @register("kind", "name") with '
+                        "literal strings."
+                    ) from error
+
+
+_SPELLINGS = ("register", "codelantern.register")

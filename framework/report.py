@@ -1,0 +1,97 @@
+"""The report: one HTML file that loads nothing and runs nothing."""
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from codelantern.files import write_text
+from codelantern.findings import Code, Figure, Findings, Section, Table, interval, shown
+from codelantern.run_folder import config_text
+
+# Okabe and Ito's colours, which stay distinct under colour blindness.
+_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
+
+
+def write_run(
+    path: Path, config: dict[str, Any], state: dict[str, Any], findings: Findings
+) -> None:
+    metrics = findings.metrics
+    headline = Table(
+        "",
+        ["Metric", "Value", "95% interval", "Meaning"],
+        [
+            [Code(name), metrics.get(name), interval(metrics, name), meaning]
+            for name, meaning in findings.headline.items()
+        ],
+    )
+    counts = [[name.replace("_", " "), count] for name, count in state["counts"].items()]
+    provenance = [
+        [key, Code(value)]
+        for key, value in (state["inputs"] | state["models"] | state["versions"]).items()
+    ]
+    sections = [
+        Section("Metrics", [headline]),
+        *findings.sections,
+        Section(
+            "Left out or cut short",
+            [Table("", ["Reason", "Count"], counts) if counts else "Nothing."],
+        ),
+        Section(
+            "How this was made",
+            [
+                Table("Config", [], [[Code(config_text(config))]], folded=True),
+                Table("Inputs, models and versions", [], provenance, folded=True),
+            ],
+        ),
+    ]
+    write(path, config["experiment"], findings.warnings, findings.answer, sections)
+
+
+def write(
+    path: Path,
+    title: str,
+    warnings: Sequence[str],
+    answer: Sequence[str],
+    sections: Sequence[Section],
+) -> None:
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"shown": shown, "image": _image}
+    environment.tests |= {
+        "table": lambda part: isinstance(part, Table),
+        "figure": lambda part: isinstance(part, Figure),
+        "code": lambda cell: isinstance(cell, Code),
+    }
+    template = Path(__file__).with_name("report.html.j2").read_text(encoding="utf-8")
+    page = environment.from_string(template)
+    write_text(path, page.render(title=title, warnings=warnings, answer=answer, sections=sections))
+
+
+def svg(figure: Figure) -> bytes:
+    """The same figure always gives the same bytes."""
+    import matplotlib
+    import matplotlib.figure
+
+    style: Any = {
+        "svg.hashsalt": "codelantern",
+        "svg.fonttype": "none",
+        "text.parse_math": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.prop_cycle": f"cycler(color={_COLOURS})",
+        "legend.frameon": False,
+    }
+    with matplotlib.rc_context(style):
+        canvas = matplotlib.figure.Figure(figsize=(5.2, 3.8), layout="constrained")
+        figure.draw(canvas.add_subplot())
+        image = io.BytesIO()
+        canvas.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
+    return image.getvalue()
+
+
+def _image(figure: Figure) -> str:
+    # As an image, nothing inside the SVG can act on the page.
+    return "data:image/svg+xml;base64," + base64.b64encode(svg(figure)).decode()

@@ -1,0 +1,160 @@
+"""The one way from a checked config to a result. It never exits, and knows no study."""
+
+import logging
+import math
+import numbers
+import time
+import traceback
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from codelantern import provenance, report
+from codelantern import run_folder as folders
+from codelantern.cache import Cache
+from codelantern.context import Context
+from codelantern.files import atomic_text, read_json, write_json
+from codelantern.findings import Findings, Metrics, point_names
+from codelantern.job import Job
+from codelantern.locks import locked
+from codelantern.registry import Registry
+from codelantern.run_folder import Result
+from codelantern.schema import schema_of
+from codelantern.tracking import Tracking
+
+_log = logging.getLogger("codelantern")
+
+
+def execute(job: Job, registry: Registry) -> Result:
+    """Run the job in its folder, unless it has already finished there with the same inputs."""
+    folder = job.run_dir
+    folders.require_usable(job)
+    with locked(folder / folders.LOCK):
+        folders.require_usable(job)
+        earlier = folders.read_state(folder)
+        state = {
+            "experiment": job.config["experiment"],
+            "hash": job.hash,
+            "id": earlier.get("id") or uuid.uuid4().hex[:12],
+            "inputs": provenance.input_hashes(job),
+            "versions": provenance.versions(registry),
+        }
+        with _logging_to(folder / folders.LOG):
+            if not _finished(folder, earlier, state):
+                _attempt(job, state)
+            elif earlier.get("logger") != job.config["logger"]:
+                with _tracking(job, state) as tracking:
+                    tracking.replay()
+                folders.write_state(folder, earlier | {"logger": job.config["logger"]})
+        return Result(folder, read_json(folder / folders.METRICS))
+
+
+def build(job: Job, slot: str, context: Context | None, built: dict[str, Any]) -> Any:
+    """The component of a slot, after those that it takes. Each slot is built once."""
+    if slot not in built:
+        component = job.slots[slot].load()
+        schema = schema_of(component)
+        built[slot] = component(
+            **{name: it.parse(job.config[slot][name]) for name, it in schema.settings.items()},
+            **{name: build(job, name, context, built) for name in schema.slots},
+            **dict.fromkeys(schema.contexts, context),
+        )
+    return built[slot]
+
+
+def _finished(folder: Path, earlier: dict[str, Any], state: dict[str, Any]) -> bool:
+    return (
+        earlier.get("status") == "done"
+        and all(earlier.get(key) == state[key] for key in ("inputs", "versions"))
+        and not any(name.startswith("failed_") for name in earlier["counts"])
+        and read_json(folder / folders.METRICS) is not None
+        and all((folder / name).exists() for name in (folders.RECORDS, folders.REPORT))
+    )
+
+
+def _attempt(job: Job, state: dict[str, Any]) -> None:
+    """Run the study, and leave in run.json how that went."""
+    folder, start = job.run_dir, time.monotonic()
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    state |= {"status": "running", "error": None, "started": now, "threads": job.threads}
+    folders.write_state(folder, state)
+    for name in (folders.METRICS, folders.RECORDS, folders.REPORT, folders.CURVES):
+        (folder / name).unlink(missing_ok=True)
+    for leftover in folder.glob(".*.partial"):
+        leftover.unlink()
+    folders.write_config(job)
+    _log.info("Starting %s in %s", state["experiment"], folder)
+    try:
+        with _tracking(job, state) as tracking:
+            findings = _study(job, state, tracking)
+            write_json(folder / folders.METRICS, findings.metrics)
+            report.write_run(folder / folders.REPORT, job.resolved, state, findings)
+            tracking.results()
+        state |= {"status": "done", "logger": job.config["logger"]}
+    except BaseException as error:
+        state["status"] = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
+        state["error"] = f"{type(error).__name__}: {error}".removesuffix(": ")
+        state["traceback"] = traceback.format_exc()
+        _log.error("%s", state["traceback"])
+        raise
+    finally:
+        state["seconds"] = round(time.monotonic() - start, 2)
+        _log.info("%s after %s s", state["status"].capitalize(), state["seconds"])
+        folders.write_state(folder, state)
+
+
+def _study(job: Job, state: dict[str, Any], tracking: Tracking) -> Findings:
+    with atomic_text(job.run_dir / folders.RECORDS) as records:
+        cache = Cache(job.cache_dir)
+        context = Context(
+            job.config["seed"], job.threads, job.run_dir, cache, records, tracking.curve
+        )
+        state |= {"usage": context.usage, "models": context.models}
+        study = build(job, "study", context, {})
+        findings = study if isinstance(study, Findings) else study.run()
+    counts = {name: count for name, count in sorted(context.counts.items()) if count}
+    metrics = _numbers(findings.metrics)
+    headline = findings.headline or dict.fromkeys(point_names(metrics), "")
+    state |= {
+        "counts": counts,
+        "warnings": list(findings.warnings),
+        "answer": list(findings.answer),
+        "headline": list(headline),
+    }
+    return replace(findings, metrics=metrics | counts, headline=headline)
+
+
+def _numbers(metrics: Metrics) -> Metrics:
+    """Python's own numbers, with null for those that are undefined."""
+    plain: Metrics = {}
+    for name, value in metrics.items():
+        if value is None or not math.isfinite(value):
+            plain[name] = None
+        else:
+            plain[name] = int(value) if isinstance(value, numbers.Integral) else float(value)
+    return plain
+
+
+def _tracking(job: Job, state: dict[str, Any]) -> Tracking:
+    return Tracking(build(job, "logger", None, {}), job.run_dir, job.resolved, state["id"])
+
+
+@contextmanager
+def _logging_to(path: Path) -> Iterator[None]:
+    handler = logging.FileHandler(path, encoding="utf-8", errors="backslashreplace")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    before = _log.level, _log.propagate
+    _log.addHandler(handler)
+    _log.setLevel(logging.INFO)
+    _log.propagate = False
+    try:
+        yield
+    finally:
+        _log.removeHandler(handler)
+        _log.setLevel(before[0])
+        _log.propagate = before[1]
+        handler.close()

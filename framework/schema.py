@@ -1,0 +1,120 @@
+"""A component's signature, read as its config schema."""
+
+import inspect
+import math
+import types
+import typing
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from codelantern.context import Context
+from codelantern.errors import ConfigError, nearest
+from codelantern.marks import kind_of
+
+REQUIRED = "???"
+_Mark = TypeVar("_Mark")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A parameter that takes a plain value from the config."""
+
+    annotation: Any
+    default: Any
+
+    def mark(self, of_type: type[_Mark]) -> _Mark | None:
+        marks = getattr(self.annotation, "__metadata__", ())
+        return next((mark for mark in marks if isinstance(mark, of_type)), None)
+
+    @property
+    def is_text(self) -> bool:
+        """Whether a value from the command line is text, even if it looks like a number."""
+        return self._types <= {str, Path, types.NoneType}
+
+    def parse(self, value: Any) -> Any:
+        """The value as the component takes it. Raises ValueError with what is wrong."""
+        if value == REQUIRED:
+            raise ValueError("It has no default. Give it a value.")
+        if isinstance(value, bool) and not self._types & {bool, Any}:
+            raise ValueError("It is not a true-or-false setting.")
+        if value == "" and Path in self._types:
+            raise ValueError("The path is empty. Give one, or leave the key out.")
+        try:
+            parsed = self._adapter.validate_python(value)
+        except ValidationError as error:
+            first = error.errors()[0]
+            if first["type"] == "literal_error":
+                words = [option for option in self._types if isinstance(option, str)]
+                if words:
+                    raise ValueError(nearest(str(value), words)) from None
+            if first["type"] == "path_type":
+                raise ValueError("It should be a path.") from None
+            raise ValueError(first["msg"].replace("Input should", "It should") + ".") from None
+        if isinstance(parsed, float) and not math.isfinite(parsed):
+            raise ValueError("It should be a finite number.")
+        return parsed
+
+    def plain(self, value: Any) -> Any:
+        """The value in the one form that is hashed and saved, so that 60 and 60.0 are equal."""
+        return self._adapter.dump_python(self.parse(value), mode="json")
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.annotation)
+
+    @cached_property
+    def _types(self) -> set[Any]:
+        """The alternatives that the annotation allows; those of a Literal are its values."""
+        found, waiting = set(), [self.annotation]
+        while waiting:
+            option = waiting.pop()
+            origin = typing.get_origin(option)
+            if origin is Annotated:
+                waiting.append(typing.get_args(option)[0])
+            elif origin in (typing.Union, types.UnionType, typing.Literal):
+                waiting.extend(typing.get_args(option))
+            else:
+                found.add(origin or option)
+        return found
+
+
+@dataclass(frozen=True)
+class Schema:
+    settings: dict[str, Setting]
+    #: Parameters that take another component, with the Protocol that it must meet.
+    slots: dict[str, type]
+    #: Parameters that take the run's Context.
+    contexts: list[str]
+
+
+@cache
+def schema_of(component: Callable[..., Any]) -> Schema:
+    schema = Schema({}, {}, [])
+    for name, parameter in inspect.signature(component, eval_str=True).parameters.items():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            continue
+        annotation = Any if parameter.annotation is parameter.empty else parameter.annotation
+        if annotation is Context:
+            schema.contexts.append(name)
+        elif kind_of(annotation):
+            schema.slots[name] = annotation
+        else:
+            default = REQUIRED if parameter.default is parameter.empty else parameter.default
+            schema.settings[name] = Setting(annotation, default)
+    return schema
+
+
+def require_protocol(component: Callable[..., Any], protocol: type, label: str) -> None:
+    """Refuse a class that lacks a method of the slot's Protocol."""
+    if inspect.isclass(component):
+        for name, member in vars(protocol).items():
+            if inspect.isfunction(member) and name[0] != "_" and not hasattr(component, name):
+                raise ConfigError(
+                    f"{label} has no method '{name}', which a {protocol.__name__} needs. "
+                    "Choose another, or add the method."
+                )

@@ -1,0 +1,71 @@
+"""Sends a run's config, curves, metrics and records to its logger.
+
+Everything is kept in the run folder first, so a finished run can be sent to a logger later.
+"""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Protocol, Self
+
+from codelantern.files import read_json, read_lines, write_text
+from codelantern.findings import Metrics
+from codelantern.marks import kind
+
+
+@kind("logger")
+class Logger(Protocol):
+    def start(self, folder: Path, config: dict[str, Any], id: str, group: str | None) -> None:
+        """`id` stays the same when the run in this folder is resumed."""
+
+    def curve(self, name: str, point: dict[str, float]) -> None: ...
+
+    def results(self, metrics: Metrics, records: Iterable[dict[str, Any]]) -> None: ...
+
+    def finish(self, failed: bool) -> None: ...
+
+
+class Tracking:
+    def __init__(
+        self,
+        logger: Logger,
+        folder: Path,
+        config: dict[str, Any],
+        id: str,
+        group: str | None = None,
+    ) -> None:
+        self._logger, self._folder = logger, folder
+        self._start = (folder, config, id, group)
+        self._points: dict[tuple[str, float], dict[str, float]] = {}
+
+    def __enter__(self) -> Self:
+        self._logger.start(*self._start)
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._logger.finish(failed=error is not None)
+
+    def curve(self, name: str, point: dict[str, float]) -> None:
+        """Pass a point on, once however often it is given."""
+        if (name, point["step"]) not in self._points:
+            self._points[name, point["step"]] = point
+            self._logger.curve(name, point)
+
+    def results(self) -> None:
+        if self._points:
+            lines = [{"curve": name, **point} for (name, _), point in self._points.items()]
+            write_text(self._folder / "curves.jsonl", "".join(json.dumps(x) + "\n" for x in lines))
+        metrics = read_json(self._folder / "metrics.json")
+        self._logger.results(metrics, read_lines(self._folder / "records.jsonl"))
+
+    def replay(self) -> None:
+        if (self._folder / "curves.jsonl").exists():
+            for point in read_lines(self._folder / "curves.jsonl"):
+                self.curve(point.pop("curve"), point)
+        self.results()
