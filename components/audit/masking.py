@@ -1,0 +1,82 @@
+"""Masking strategies: which elements become gaps, and what the model sees around each."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Protocol
+
+from pydantic import Field
+
+from codelantern.components.code.elements import NAME_KINDS, Element
+from codelantern.context import Context
+from codelantern.marks import kind
+from codelantern.registry import register
+
+
+@dataclass(frozen=True)
+class Gap:
+    element: Element
+    prefix: str
+    suffix: str
+
+
+@kind("masking")
+class Masking(Protocol):
+    def select(self, file_id: str, elements: list[Element]) -> list[Element]:
+        """The elements to ask about, in source order."""
+
+    def gap(self, source: str, element: Element) -> Gap: ...
+
+
+@register("masking", "one")
+@dataclass(frozen=True)
+class OneOccurrence:
+    """Hide one element at a time, and leave the other occurrences of its name in view."""
+
+    context: Context
+    #: At most this many elements of each file, drawn by the seed.
+    cap: Annotated[int | None, Field(ge=1)] = None
+    #: Characters of context on each side of the gap.
+    window: Annotated[int, Field(ge=1)] = 2000
+
+    def select(self, file_id: str, elements: list[Element]) -> list[Element]:
+        if self.cap is None or len(elements) <= self.cap:
+            return elements
+        self.context.counts["skipped_over_cap"] += len(elements) - self.cap
+        drawn = self.context.random("cap", file_id).sample(range(len(elements)), self.cap)
+        return [elements[index] for index in sorted(drawn)]
+
+    def gap(self, source: str, element: Element) -> Gap:
+        """Prefix, element and suffix join to the source, or in a long file, to a part of it."""
+        start, end = max(0, element.start - self.window), element.end + self.window
+        if start > 0 or end < len(source):
+            self.context.counts["truncated_context"] += 1
+        return Gap(element, source[start : element.start], source[element.end : end])
+
+
+@register("masking", "all")
+@dataclass(frozen=True)
+class AllOccurrences(OneOccurrence):
+    """Also hide every other occurrence of a name, so that the answer cannot be copied."""
+
+    placeholder: Annotated[str, Field(min_length=1)] = "MASK"
+
+    def select(self, file_id: str, elements: list[Element]) -> list[Element]:
+        first: dict[object, Element] = {}
+        for element in elements:
+            name = (element.kind, element.text) if element.kind in NAME_KINDS else element
+            first.setdefault(name, element)
+        self.context.counts["skipped_repeated_name"] += len(elements) - len(first)
+        return super().select(file_id, list(first.values()))
+
+    def gap(self, source: str, element: Element) -> Gap:
+        gap = super().gap(source, element)
+        if element.kind not in NAME_KINDS:
+            return gap
+        # Whole words anywhere, since a comment or a string gives a name away just as well. In
+        # "\nname" a word starts after the escape, and in "$name" after the sign.
+        word = re.compile(rf"(?:(?<!\w)|(?<=\\[nrt])){re.escape(element.text)}(?!\w)")
+        placeholder = self.placeholder if self.placeholder != element.text else "HIDDEN"
+        prefix, suffix = (
+            word.sub(lambda _: placeholder, side) for side in (gap.prefix, gap.suffix)
+        )
+        return Gap(element, prefix, suffix)

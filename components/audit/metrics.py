@@ -1,0 +1,89 @@
+"""The audit's metrics, with intervals resampled by repository."""
+
+import numpy as np
+
+from codelantern.components.audit.classifiers import Array
+from codelantern.findings import Metrics
+
+#: A repository is called a member when at least this share of its files is flagged.
+CRITERIA = {"40": 0.4, "60": 0.6}
+
+
+def roc(labels: Array, scores: Array) -> tuple[Array, Array]:
+    """False and true positive rates at every threshold. Equal scores are never parted."""
+    order = np.argsort(-scores, kind="stable")
+    ends = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)
+    false, true = (np.append(0, np.cumsum(side[order])[ends]) for side in (~labels, labels))
+    return false / false[-1], true / true[-1]
+
+
+def auc(labels: Array, scores: Array) -> float | None:
+    if labels.all() or not labels.any():
+        return None
+    false, true = roc(labels, scores)
+    return min(1.0, round(float(np.sum(np.diff(false) * (true[1:] + true[:-1]) / 2)), 12))
+
+
+def flagged_share(flagged: Array, groups: Array) -> dict[str, float]:
+    return {name: float(flagged[groups == name].mean()) for name in sorted(set(groups.tolist()))}
+
+
+def measure(labels: Array, groups: Array, scores: Array, blind: Array, seed: int) -> Metrics:
+    from codelantern.stats import bootstrap, widen_certain
+
+    flagged = scores > 0.5
+    non_members = int((~labels).sum())
+
+    def of_files(items: Array) -> Metrics:
+        truth = labels[items]
+        false, true = roc(truth, scores[items])
+        # With fewer than 100 non-members, one false positive is already more than 1%.
+        at_fpr = {
+            f"tpr_at_{percent}pct_fpr": float(true[false <= percent / 100].max())
+            if non_members * percent >= 100
+            else None
+            for percent in (1, 5)
+        }
+        return {
+            "auc": auc(truth, scores[items]),
+            "blind_auc": auc(truth, blind[items]),
+            **at_fpr,
+            **_verdicts(truth, flagged[items]),
+        }
+
+    shares = flagged_share(flagged, groups)
+    share = np.array(list(shares.values()))
+    is_member = np.array([labels[groups == name][0] for name in shares])
+
+    def of_repositories(items: Array) -> Metrics:
+        return {
+            f"repo_{name}_at_{label}": value
+            for label, criterion in CRITERIA.items()
+            for name, value in _verdicts(is_member[items], share[items] >= criterion).items()
+        }
+
+    metrics = bootstrap(of_files, groups.tolist(), seed, labels.tolist())
+    metrics |= bootstrap(of_repositories, list(shares), seed, is_member.tolist())
+    members, others = int(is_member.sum()), int((~is_member).sum())
+    for name in [name for name in metrics if f"{name}_low" in metrics]:
+        behind = others if "specificity" in name else members
+        widen_certain(metrics, name, members + others if "accuracy" in name else behind)
+    return metrics | {
+        "majority_accuracy": max(labels.mean(), 1 - labels.mean()),
+        "repo_majority_accuracy": max(members, others) / len(shares),
+        "member_repositories": members,
+        "non_member_repositories": others,
+        "member_files": len(labels) - non_members,
+        "non_member_files": non_members,
+    }
+
+
+def _verdicts(truth: Array, flagged: Array) -> Metrics:
+    right = int((truth & flagged).sum())
+    return {
+        "accuracy": float((truth == flagged).mean()),
+        "precision": right / int(flagged.sum()) if flagged.any() else None,
+        "f1": 2 * right / int(truth.sum() + flagged.sum()),
+        "sensitivity": right / int(truth.sum()),
+        "specificity": float((~flagged[~truth]).mean()),
+    }

@@ -1,0 +1,72 @@
+"""What the audit found for each file: the data behind the records, hit rates and report."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from codelantern.components.audit.classifiers import Array
+from codelantern.components.audit.evidence import Evidence
+from codelantern.components.audit.metrics import CRITERIA, flagged_share
+from codelantern.components.audit.validation import Scored
+from codelantern.components.code.elements import KINDS
+from codelantern.context import Context
+from codelantern.findings import Metrics
+
+SIDES = {"member": True, "non_member": False}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Each array has an entry for each item of the evidence."""
+
+    evidence: list[Evidence]
+    labels: Array
+    groups: Array
+    scored: Scored
+    blind: Array
+
+    @property
+    def flagged(self) -> Array:
+        return self.scored.scores > 0.5
+
+    def record(self, context: Context) -> None:
+        shares = flagged_share(self.flagged, self.groups)
+        for index, item in enumerate(self.evidence):
+            share = shares[item.sample.repository]
+            context.record(
+                item.sample.id,
+                item.sample.repository,
+                path=item.sample.path,
+                member=bool(self.labels[index]),
+                score=float(self.scored.scores[index]),
+                flagged=bool(self.flagged[index]),
+                correct=bool(self.flagged[index] == self.labels[index]),
+                blind_score=float(self.blind[index]),
+                fold=int(self.scored.fold[index]),
+                **{f"repo_flagged_at_{label}": share >= it for label, it in CRITERIA.items()},
+                **{f"hit_rate_{kind}": item.hit_rate(kind) for kind in KINDS},
+                elements=[
+                    {
+                        "kind": check.gap.element.kind,
+                        "text": check.gap.element.text,
+                        "line": check.gap.element.line,
+                        "answer": check.answer,
+                        "similarity": round(check.match.similarity, 2),
+                        "hit": check.match.hit,
+                    }
+                    for check in item.checks
+                ],
+            )
+
+    def hit_rates(self, seed: int) -> Metrics:
+        """For each side and kind, the mean hit rate of the files that have that kind."""
+        from codelantern.stats import mean_by_group
+
+        features = np.array([item.features for item in self.evidence], dtype=float)
+        metrics: Metrics = {}
+        for side, label in SIDES.items():
+            for kind, rates in zip(KINDS, features.T, strict=True):
+                has = (self.labels == label) & ~np.isnan(rates)
+                name = f"{side}_hit_rate_{kind}"
+                metrics |= mean_by_group(name, rates[has], self.groups[has].tolist(), seed)
+        return metrics

@@ -1,0 +1,104 @@
+"""Draws the code for the controlled experiment: a few excerpts from each repository.
+
+The draw happens before anybody knows which repositories are members, so it cannot favour a side.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from codelantern.components.code.elements import Element, find_elements
+from codelantern.components.data.corpus import Corpus, SourceFile
+from codelantern.console import progress
+from codelantern.context import Context
+from codelantern.files import digest
+
+#: An excerpt with fewer elements is drawn only if its repository has nothing better.
+_ENOUGH_ELEMENTS = 4
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A file, or an excerpt that is audited as if it were one."""
+
+    id: str
+    path: str
+    repository: str
+    text: str
+    #: Offsets are into `text`, and lines are those of the whole file.
+    elements: list[Element]
+    is_excerpt: bool
+
+
+def draw(
+    corpus: Corpus, count: int, chars: int | None, context: Context
+) -> dict[str, list[Sample]]:
+    """Up to `count` samples for each repository, from different files where it has enough."""
+    kept: dict[str, list[tuple[tuple[bool, int, float], Sample]]] = {}
+    texts = set()
+    with progress("Reading files", None) as advance:
+        for file in corpus.files():
+            advance(1)
+            # A copy of a member among the non-members would carry a false label.
+            if (content := digest(file.text.split())) in texts:
+                context.counts["skipped_duplicate_file"] += 1
+                continue
+            texts.add(content)
+            best = kept.setdefault(file.repository, [])
+            random = context.random("sample", file.id)
+            lot = random.random()
+            if len(best) == count and best[-1][0] < (False, 0, lot):
+                context.counts["skipped_not_drawn"] += 1
+                continue
+            samples = list(
+                _cut(file, find_elements(file.text, file.language, context.counts), chars)
+            )
+            context.counts["skipped_no_elements"] += not samples
+            random.shuffle(samples)
+            samples.sort(key=_is_thin)
+            before = {sample.path for _, sample in best} | ({file.path} if samples else set())
+            best += [((_is_thin(it), turn, lot), it) for turn, it in enumerate(samples[:count])]
+            best[:] = sorted(best, key=lambda pair: pair[0])[:count]
+            context.counts["skipped_not_drawn"] += len(before - {it.path for _, it in best})
+    return _distinct({name: [it for _, it in kept[name]] for name in sorted(kept)}, context)
+
+
+def _is_thin(sample: Sample) -> bool:
+    return len(sample.elements) < _ENOUGH_ELEMENTS
+
+
+def _distinct(drawn: dict[str, list[Sample]], context: Context) -> dict[str, list[Sample]]:
+    first: dict[str, Sample] = {}
+    distinct: dict[str, list[Sample]] = {}
+    for name, samples in drawn.items():
+        for sample in samples:
+            if first.setdefault(" ".join(sample.text.split()), sample) is sample:
+                distinct.setdefault(name, []).append(sample)
+            else:
+                context.counts["skipped_duplicate_excerpt"] += 1
+    return distinct
+
+
+def _cut(file: SourceFile, elements: list[Element], chars: int | None) -> Iterator[Sample]:
+    """Runs of whole lines that do not overlap. Each starts at an element and cuts none in two."""
+    text = file.text
+    if elements and (chars is None or len(text) <= chars):
+        yield Sample(file.id, file.path, file.repository, text, elements, is_excerpt=False)
+        return
+    index = end = 0
+    while chars and index < len(elements):
+        first = elements[index]
+        start = max(text.rfind("\n", end, first.start) + 1, end, first.start - chars // 2)
+        limit = start + chars
+        line_end = text.rfind("\n", first.end, limit) + 1
+        end = line_end if line_end and limit < len(text) else max(limit, first.end)
+        inside = []
+        while index < len(elements) and elements[index].start < end:
+            if elements[index].end > end:
+                end = elements[index].start
+                break
+            inside.append(replace(elements[index], start=elements[index].start - start))
+            index += 1
+        name = f"{file.id}:{first.line}" + (
+            f"+{start}" if start and text[start - 1] != "\n" else ""
+        )
+        yield Sample(name, file.path, file.repository, text[start:end], inside, is_excerpt=True)

@@ -1,0 +1,88 @@
+"""TraWiC as a controlled experiment: train a model on known members, then try to find them."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from codelantern.components.audit import report
+from codelantern.components.audit.blind import blind_scores
+from codelantern.components.audit.classifiers import Classifier
+from codelantern.components.audit.curriculum import Spans, curriculum
+from codelantern.components.audit.evidence import gather
+from codelantern.components.audit.masking import Masking
+from codelantern.components.audit.matchers import Matcher
+from codelantern.components.audit.membership import Membership
+from codelantern.components.audit.metrics import measure
+from codelantern.components.audit.outcome import Outcome
+from codelantern.components.audit.sampling import draw
+from codelantern.components.audit.split import MIN_SIDE, split
+from codelantern.components.audit.validation import cross_validate
+from codelantern.components.data.corpus import Corpus
+from codelantern.components.models.backend import LocalBackend
+from codelantern.components.models.tuning import Tuning
+from codelantern.context import Context
+from codelantern.files import copy_folder
+from codelantern.findings import Findings
+from codelantern.registry import register
+
+
+@register("study", "audit")
+@dataclass(frozen=True)
+class Audit:
+    """Train a model on known members, then test whether masked elements give them away."""
+
+    context: Context
+    data: Corpus
+    membership: Membership
+    model: LocalBackend
+    tuning: Tuning
+    masking: Masking
+    matcher: Matcher
+    classifier: Classifier
+    #: Passes over the members in training.
+    exposure: Annotated[int, Field(ge=0, le=10_000)] = 16
+    #: What is cut out as the middle in training.
+    spans: Spans = "elements"
+    #: On each side. By default a third of the corpus, and at most 60.
+    repositories: Annotated[int | None, Field(ge=MIN_SIDE)] = None
+    #: Files or excerpts from each audited repository, and from each in the background.
+    files: Annotated[int, Field(ge=1)] = 2
+    background_files: Annotated[int, Field(ge=1)] = 4
+    #: The length of an excerpt. With null, whole files are used.
+    excerpt_chars: Annotated[int | None, Field(ge=40)] = 240
+    #: The longest answer.
+    max_tokens: Annotated[int, Field(ge=1)] = 48
+
+    def run(self) -> Findings:
+        context = self.context
+        drawn = draw(self.data, max(self.files, self.background_files), self.excerpt_chars, context)
+        parts = split(
+            drawn, self.membership, self.repositories, self.files, self.background_files, context
+        )
+
+        lessons = curriculum(parts, self.exposure, self.spans, context)
+        trained = self.tuning.train(self.model.weights(), lessons)
+        model = self.model.serving(trained.folder)
+
+        audited = sorted(parts.members + parts.non_members, key=lambda sample: sample.id)
+        evidence = gather(audited, model, self.masking, self.matcher, self.max_tokens, context)
+
+        members = {sample.repository for sample in parts.members}
+        groups = np.array([item.sample.repository for item in evidence])
+        labels = np.array([name in members for name in groups], dtype=bool)
+        if min(len(set(groups[labels])), len(set(groups[~labels]))) < MIN_SIDE:
+            raise RuntimeError("Too many model calls failed to go on. The run's log says why.")
+        features = np.array([item.features for item in evidence], dtype=float)
+        scored = cross_validate(self.classifier, features, labels, groups, context)
+        blind = blind_scores([item.sample for item in evidence], labels, groups, context)
+
+        outcome = Outcome(evidence, labels, groups, scored, blind)
+        outcome.record(context)
+        copy_folder(trained.folder, context.folder / "model")
+        metrics = measure(labels, groups, scored.scores, blind, context.seed)
+        metrics |= outcome.hit_rates(context.seed)
+        metrics["member_passes"] = self.exposure * trained.epochs / len(lessons.epochs)
+        metrics["val_loss"] = trained.curve[trained.epochs - 1]["val_loss"]
+        return report.findings(outcome, metrics, trained, self.exposure, self.spans)

@@ -1,0 +1,1 @@
+"""Languages, parsing, and the elements of a source file."""

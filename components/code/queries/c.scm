@@ -1,0 +1,25 @@
+; grammar: tree_sitter_c
+; suffixes: .c .h
+; line_comment: //
+; block_comment: /* */
+
+(function_declarator declarator: (identifier) @function)
+
+(struct_specifier name: (type_identifier) @class body: (_))
+(union_specifier name: (type_identifier) @class body: (_))
+(enum_specifier name: (type_identifier) @class body: (_))
+(type_definition
+  type: [(struct_specifier body: (_)) (union_specifier body: (_)) (enum_specifier body: (_))]
+  declarator: (type_identifier) @class)
+
+(declaration declarator: (identifier) @variable)
+(init_declarator declarator: (identifier) @variable)
+(parameter_declaration declarator: (identifier) @variable)
+(field_declaration declarator: (field_identifier) @variable)
+(pointer_declarator declarator: [(identifier) (field_identifier)] @variable)
+(array_declarator declarator: [(identifier) (field_identifier)] @variable)
+(enumerator name: (identifier) @variable)
+
+(string_literal) @string
+(comment) @comment
+((comment) @docstring (#match? @docstring "^/\\*\\*[^*/]"))

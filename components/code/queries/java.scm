@@ -1,0 +1,29 @@
+; grammar: tree_sitter_java
+; suffixes: .java
+; line_comment: //
+; block_comment: /* */
+
+(method_declaration name: (identifier) @function)
+(annotation_type_element_declaration name: (identifier) @function)
+
+(class_declaration name: (identifier) @class)
+(interface_declaration name: (identifier) @class)
+(enum_declaration name: (identifier) @class)
+(record_declaration name: (identifier) @class)
+(annotation_type_declaration name: (identifier) @class)
+
+(variable_declarator name: (identifier) @variable)
+(formal_parameter name: (identifier) @variable)
+(catch_formal_parameter name: (identifier) @variable)
+(enhanced_for_statement name: (identifier) @variable)
+(resource name: (identifier) @variable)
+(enum_constant name: (identifier) @variable)
+(lambda_expression parameters: (identifier) @variable)
+(inferred_parameters (identifier) @variable)
+(instanceof_expression name: (identifier) @variable)
+(type_pattern (identifier) @variable)
+(record_pattern_component (identifier) @variable)
+
+(string_literal) @string
+[(line_comment) (block_comment)] @comment
+((block_comment) @docstring (#match? @docstring "^/\\*\\*[^*/]"))

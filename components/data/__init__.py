@@ -1,0 +1,1 @@
+"""Readers for the inputs of a study."""

@@ -1,0 +1,15 @@
+# @package _global_
+# codelantern experiment=audit
+# Train a small model on known members, then test whether masked elements give them away.
+defaults:
+  - /data: corpus
+  - /membership: random
+  - /model: hf
+  - /tuning: full
+  - /trainer: cpu
+  - /masking: all
+  - /matcher: edit
+  - /classifier: random_forest
+
+study:
+  component: audit
