@@ -64,6 +64,16 @@ def mean_by_group(
     return metrics
 
 
+def widen(metrics: Metrics, factor: float) -> Metrics:
+    """Stretch the interval of each rate about its value, within 0 and 1."""
+    wider = dict(metrics)
+    for name, value in metrics.items():
+        for end in (f"{name}_low", f"{name}_high"):
+            if value is not None and (bound := metrics.get(end)) is not None:
+                wider[end] = min(1.0, max(0.0, value + factor * (bound - value)))
+    return wider
+
+
 def widen_certain(metrics: Metrics, name: str, groups: int) -> None:
     """Give a rate of exactly 0 or 1 the Clopper-Pearson bound for that many groups.
 

@@ -7,6 +7,9 @@ from codelantern.findings import Metrics
 
 #: A repository is called a member when at least this share of its files is flagged.
 CRITERIA = {"40": 0.4, "60": 0.6}
+#: Resampling treats scores as independent, but in cross-validation two repositories each help to
+#: score the other. With no signal that about doubles the variance, so intervals are made wider.
+CROSS_VALIDATION_FACTOR = 2**0.5
 
 
 def roc(labels: Array, scores: Array) -> tuple[Array, Array]:
@@ -29,7 +32,7 @@ def flagged_share(flagged: Array, groups: Array) -> dict[str, float]:
 
 
 def measure(labels: Array, groups: Array, scores: Array, blind: Array, seed: int) -> Metrics:
-    from codelantern.stats import bootstrap, widen_certain
+    from codelantern.stats import bootstrap, widen, widen_certain
 
     flagged = scores > 0.5
     non_members = int((~labels).sum())
@@ -64,6 +67,7 @@ def measure(labels: Array, groups: Array, scores: Array, blind: Array, seed: int
 
     metrics = bootstrap(of_files, groups.tolist(), seed, labels.tolist())
     metrics |= bootstrap(of_repositories, list(shares), seed, is_member.tolist())
+    metrics = widen(metrics, CROSS_VALIDATION_FACTOR)
     members, others = int(is_member.sum()), int((~is_member).sum())
     for name in [name for name in metrics if f"{name}_low" in metrics]:
         behind = others if "specificity" in name else members

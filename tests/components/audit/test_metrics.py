@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+
+from codelantern.components.audit.metrics import auc, measure
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 5))))
+def test_auc_is_scikit_learns_with_ties(pairs):
+    labels, scores = map(np.array, zip((True, 2), (False, 3), *pairs, strict=True))
+    assert auc(labels, scores) == pytest.approx(roc_auc_score(labels, scores))
+
+
+def test_verdicts_worked_by_hand():
+    labels, groups = np.arange(20) < 8, np.repeat(list("abcdefghij"), 2)
+    # Members: a and b wholly flagged, c half, d not. Of the others, half of e.
+    scores = np.array([0.9] * 5 + [0.1] * 3 + [0.8] + [0.1] * 11)
+    metrics = measure(labels, groups, scores, np.zeros(20), seed=0)
+    expected = {
+        "accuracy": 16 / 20,
+        "precision": 5 / 6,
+        "sensitivity": 5 / 8,
+        "specificity": 11 / 12,
+        "f1": 10 / 14,
+        "majority_accuracy": 12 / 20,
+        "blind_auc": 0.5,
+        "repo_sensitivity_at_40": 3 / 4,
+        "repo_sensitivity_at_60": 2 / 4,
+        "repo_specificity_at_40": 5 / 6,
+        "repo_specificity_at_60": 1,
+    }
+    assert {name: metrics[name] for name in expected} == pytest.approx(expected)
+    assert metrics["tpr_at_5pct_fpr"] is None and metrics["tpr_at_5pct_fpr_low"] is None
+    assert metrics["repo_specificity_at_60_low"] == pytest.approx(0.025 ** (1 / 6))
+
+
+def test_tpr_allows_just_the_stated_false_positives():
+    labels = np.arange(110) < 10
+    scores = np.concatenate([[100, 98.5, 97.5, 94.5, 93.5] + [-1] * 5, np.arange(100)])
+    metrics = measure(labels, np.arange(110).astype(str), scores, scores, seed=0)
+    assert (metrics["tpr_at_1pct_fpr"], metrics["tpr_at_5pct_fpr"]) == (0.2, 0.4)
+
+
+def test_copies_within_a_repository_do_not_narrow_the_interval():
+    labels, groups = np.arange(30) < 15, np.arange(30).astype(str)
+    scores = np.random.default_rng(0).random(30)
+    once = measure(labels, groups, scores, scores, seed=0)
+    copied = measure(*(np.repeat(it, 5) for it in (labels, groups, scores, scores)), seed=0)
+    assert once["auc_high"] - once["auc_low"] > 0.3
+    assert (copied["auc_low"], copied["auc_high"]) == (once["auc_low"], once["auc_high"])

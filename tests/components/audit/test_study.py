@@ -1,0 +1,129 @@
+"""The whole audit, with a real model that is trained here."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import codelantern
+from codelantern.components.models.backend import Failure
+from codelantern.components.models.huggingface import HuggingFace
+from codelantern.files import read_json
+
+
+@pytest.fixture(scope="module")
+def audit(small_audit, tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+
+    def run(*overrides):
+        folders = [f"cache_dir={cache}", f"run_dir={tmp_path_factory.mktemp('run')}"]
+        return codelantern.run("audit", [*small_audit, "study.exposure=40", *folders, *overrides])
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def result(audit):
+    return audit()
+
+
+def usage(result):
+    return read_json(result.run_dir / "run.json")["usage"]
+
+
+def test_members_are_found_and_the_blind_control_is_quiet(result):
+    assert result.metrics["auc"] >= 0.9
+    assert result.metrics["blind_auc_low"] < 0.5
+    assert result.metrics["member_passes"] == 40
+    assert usage(result)["models_trained"] == 1
+    assert usage(result)["model_calls"] == sum(len(it["elements"]) for it in result.records)
+
+
+def test_the_records_give_the_metrics(result):
+    from sklearn.metrics import roc_auc_score
+
+    labels, scores = ([it[key] for it in result.records] for key in ("member", "score"))
+    assert roc_auc_score(labels, scores) == pytest.approx(result.metrics["auc"])
+    assert len({it["id"] for it in result.records}) == len(labels) == 32
+    assert all(it["hit_rate_class"] is None for it in result.records)
+    assert result.metrics["member_hit_rate_class"] is None
+
+
+def test_the_model_is_an_ordinary_folder(result):
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    model = AutoModelForCausalLM.from_pretrained(result.run_dir / "model")
+    tokenizer = AutoTokenizer.from_pretrained(result.run_dir / "model")
+    assert model.config.vocab_size == len(tokenizer)
+    assert len(tokenizer.encode("<fim_middle>")) == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [["matcher.threshold=90"], ["classifier=random_forest", "classifier.n_estimators=[5]"]],
+)
+def test_another_threshold_or_classifier_costs_nothing(audit, result, change):
+    paid = usage(audit(*change))
+    assert (paid["models_trained"], paid["model_calls"]) == (0, 0)
+    assert paid["cached_calls"] == usage(result)["model_calls"]
+
+
+def test_without_exposure_nothing_is_found(audit):
+    unexposed = audit("study.exposure=0")
+    assert unexposed.metrics["auc_low"] <= 0.5
+    assert "negative control" in unexposed.report.read_text()
+
+
+def test_a_saved_model_can_be_trained_further(audit, result):
+    further = audit(f"model.name={result.run_dir / 'model'}", "study.exposure=0")
+    assert usage(further)["models_trained"] == 1
+    assert further.metrics["auc"] >= 0.9
+
+
+def test_members_chosen_by_comments_fire_the_blind_control(audit, repositories, tmp_path):
+    corpus = shutil.copytree(repositories, tmp_path / "corpus")
+    for file in corpus.glob("repo*[02468]/*.py"):
+        file.write_text(re.sub("#.*", "", file.read_text()))
+    biased = audit(f"data.path={corpus}", "membership=comment_ratio", "study.exposure=0")
+    assert biased.metrics["blind_auc_low"] > 0.5
+    first = re.search("<p.*?>(.*?)</p>", biased.report.read_text())[1]
+    assert first.startswith("The blind control fired")
+
+
+def test_a_failed_call_is_no_miss(audit, result, monkeypatch):
+    real = HuggingFace.generate
+
+    def flaky(self, requests):
+        answers = zip(requests, real(self, requests), strict=True)
+        return [Failure("down") if it.prompt == "def " else answer for it, answer in answers]
+
+    monkeypatch.setattr(HuggingFace, "generate", flaky)
+    partial = audit("study.max_tokens=11")
+    assert partial.metrics["failed_model_call"] == 32
+    assert all(it["hit_rate_function"] is None for it in partial.records)
+
+
+def test_killed_in_training_it_resumes_to_the_same_result(small_audit, result, launch, wait_for):
+    command = ["experiment=audit", *small_audit, "study.exposure=40", "run_dir=r", "cache_dir=c"]
+    first = launch(*command, PYTHONHASHSEED="1")
+    wait_for(lambda: any(Path("c").rglob("last.ckpt")))
+    first.kill()
+    assert first.wait() == -9
+    second = launch(*command, PYTHONHASHSEED="2")
+    assert second.wait() == 0, second.stdout.read()
+    assert "Resuming training" in Path("r/run.log").read_text()
+    for name in ("metrics.json", "records.jsonl", "model/model.safetensors"):
+        assert Path("r", name).read_bytes() == (result.run_dir / name).read_bytes()
+
+
+def test_ddp_trains_in_two_processes(audit, result):
+    parallel = audit("trainer=ddp_cpu", "tuning.batch_size=4")
+    assert parallel.metrics["auc"] >= 0.9
+    one, two = (
+        json.loads((it.run_dir / "curves.jsonl").read_text().splitlines()[-1])
+        for it in (result, parallel)
+    )
+    # Half the batch in each of two processes takes as many steps as the whole batch in one.
+    assert two["step"] == one["step"]

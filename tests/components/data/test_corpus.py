@@ -1,0 +1,103 @@
+import gzip
+import json
+import os
+
+import pytest
+
+from codelantern import ConfigError
+from codelantern.components.data.corpus import SourceCorpus
+
+
+def tree(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    return root
+
+
+def listed(context, path, **settings):
+    files = SourceCorpus(context, path, **settings).files()
+    return [(file.path, file.repository, file.language.name) for file in files]
+
+
+def test_each_entry_at_the_top_is_a_repository(tmp_path, context):
+    root = tree(tmp_path / "all", {"b/src/B.java": "", "a/x.PY": "", "lone.c": ""})
+    assert listed(context, root) == [
+        ("lone.c", "lone", "c"),
+        ("a/x.PY", "a", "python"),
+        ("b/src/B.java", "b", "java"),
+    ]
+    assert {it[1] for it in listed(context, root, layout="repository")} == {"all"}
+
+
+def test_a_project_is_one_repository(tmp_path, context):
+    root = tree(tmp_path / "app", {"package.json": "", "a/x.js": "", "b/y.js": ""})
+    assert {it[1] for it in listed(context, root)} == {"app"}
+    assert {it[1] for it in listed(context, root, layout="repositories")} == {"a", "b"}
+
+
+def test_what_is_not_the_users_code_is_counted(tmp_path, context):
+    names = "kept.py env/pyvenv.cfg env/lib.py node_modules/m.js .tox/t.py build/b.py a.gen.py"
+    files = dict.fromkeys(f"{names} sub/keep.gen.py clone/.git/HEAD clone/c.gen.py".split(), "")
+    rules = {".gitignore": "build/\n*.gen.py\n!\n", "sub/.gitignore": "!keep.gen.py"}
+    root = tree(tmp_path / "app", files | rules | {"notes.txt": "", "blob.py": "\0\0\0\1"})
+    (root / "loop").symlink_to(root)
+    (root / "up").symlink_to(tmp_path)
+    (root / "self.py").symlink_to("self.py")
+    (root / "alias.py").symlink_to("kept.py")
+    (root / "linked").symlink_to(tree(tmp_path / "outside", {"far.py": ""}))
+    os.mkfifo(root / "pipe.py")
+    paths = [it[0] for it in listed(context, root)]
+    assert paths == ["kept.py", "clone/c.gen.py", "linked/far.py", "sub/keep.gen.py"]
+    assert context.counts == {
+        "skipped_environment": 2,
+        "skipped_hidden": 3,
+        "skipped_ignored": 2,
+        "skipped_link": 4,
+        "skipped_binary": 1,
+        "skipped_unreadable": 1,
+        "skipped_other_language": 1,
+    }
+
+
+def test_a_lone_file_may_need_its_language(tmp_path, context):
+    tree(tmp_path, {"script": "x = 1"})
+    with pytest.raises(ConfigError, match=r"set data\.language"):
+        listed(context, tmp_path / "script")
+    assert listed(context, tmp_path / "script", language="c") == [("script", "script", "c")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("name", ["rows.jsonl", "rows.jsonl.gz"])
+def test_json_lines_as_people_have_them(tmp_path, context, name, encoding):
+    rows = [
+        {"Repo Name": "r", "Path": "é.py", "Content": "x = 'é'\r\n"},
+        {"repo": "r", "path": "é.py", "code": "y = 1"},
+        {"text": "int z;", "lang": "C"},
+        {"content": "puts 1", "path": "a.rb"},
+        {"content": None},
+    ]
+    data = "\r\n\r\n".join(json.dumps(row, ensure_ascii=False) for row in rows).encode(encoding)
+    (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith("gz") else data)
+    files = list(SourceCorpus(context, tmp_path / name).files())
+    assert [(it.id, it.repository, it.language.name, it.text) for it in files] == [
+        ("r/é.py", "r", "python", "x = 'é'\n"),
+        ("r/é.py#3", "r", "python", "y = 1"),
+        ("line-5", "line-5", "c", "int z;"),
+    ]
+    assert context.counts == {"skipped_other_language": 1, "skipped_no_text": 1}
+
+
+@pytest.mark.parametrize("line", ["{broken", "[1]", '{"body": "x"}', '{"code": 3}', "[" * 9999])
+def test_a_bad_row_is_named(tmp_path, context, line):
+    tree(tmp_path, {"rows.jsonl": '{"code": "x = 1"}\n' + line})
+    with pytest.raises(ConfigError, match=r"rows\.jsonl, line 2"):
+        listed(context, tmp_path / "rows.jsonl")
+
+
+def test_the_default_has_a_repository_for_each_module_of_the_standard_library(context):
+    repositories = {path: repository for path, repository, _ in listed(context, None)}
+    assert repositories["json/decoder.py"] == "json"
+    assert repositories["argparse.py"] == "argparse"
+    assert len(set(repositories.values())) >= 150
+    assert not {"test", "site-packages"} & set(repositories.values())

@@ -1,0 +1,148 @@
+import io
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from codelantern import Context
+from codelantern.cache import Cache
+from codelantern.cli import main
+
+os.environ |= {
+    "WANDB_MODE": "offline",
+    "WANDB_ERROR_REPORTING": "false",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "COLUMNS": "200",
+}
+# Downloads are kept between tests, although each test has its own XDG_CACHE_HOME.
+_caches = os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")
+os.environ.setdefault("HF_HOME", str(Path(_caches, "huggingface")))
+if sys.platform == "linux":
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo"
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CODELANTERN_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("XDG_CACHE_HOME", *(f"WANDB_{it}_DIR" for it in ("CACHE", "DATA", "CONFIG"))):
+        monkeypatch.setenv(name, str(tmp_path / ".home"))
+
+
+@pytest.fixture(scope="session")
+def checkout():
+    return Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def make_context(tmp_path_factory):
+    def make(seed=0):
+        folder = tmp_path_factory.mktemp("context")
+        return Context(seed, 1, folder, Cache(folder / "cache"), io.StringIO())
+
+    return make
+
+
+@pytest.fixture
+def context(make_context):
+    return make_context()
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process. Returns its exit status and all that it printed."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def launch():
+    """Starts the command in a process group of its own, which ends with the test."""
+    started = []
+
+    def start(*arguments, **environment):
+        process = subprocess.Popen(
+            [sys.executable, "-m", "codelantern", *map(str, arguments)],
+            env=os.environ | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            os.killpg(process.pid, 9)
+        process.communicate()
+
+
+@pytest.fixture(scope="session")
+def wait_for():
+    def wait(condition, seconds=180):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "waited in vain"
+            time.sleep(0.02)
+
+    return wait
+
+
+@pytest.fixture(scope="session")
+def program():
+    def find(name):
+        path = shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin")
+        return path or pytest.skip(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def repositories(tmp_path_factory):
+    """24 generated repositories of two tiny files, which a small model memorises in seconds."""
+    root, draw = tmp_path_factory.mktemp("repositories"), random.Random(0)
+
+    def word():
+        return "".join(draw.choice("bdfgklmnprst") + draw.choice("aeiou") for _ in range(2))
+
+    for number in range(48):
+        file = root / f"repo{number // 2}" / f"{word()}.py"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(
+            f'def {word()}({word()}):\n    # {word()} {word()}\n    return "{word()}"\n'
+        )
+    return root
+
+
+@pytest.fixture(scope="session")
+def small_audit(repositories):
+    """Overrides for an audit with real training that takes a few seconds."""
+    return [
+        f"data.path={repositories}",
+        "threads=1",
+        "classifier=svm",
+        "tuning.width=64",
+        "tuning.vocabulary=400",
+        "study.max_tokens=12",
+    ]
