@@ -22,6 +22,6 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build/mypy && mkdir -p build/mypy/codelantern
-	ln -s "$(CURDIR)"/framework/*.py "$(CURDIR)/components" "$(CURDIR)/conf" build/mypy/codelantern/
+	ln -s "$(CURDIR)"/framework/[a-z]* "$(CURDIR)"/framework/_*.py "$(CURDIR)/components" "$(CURDIR)/conf" build/mypy/codelantern/
 	MYPYPATH=build/mypy $(BIN)/mypy --strict -p codelantern
 	PYTHONPATH=build/mypy $(BIN)/lint-imports --no-cache

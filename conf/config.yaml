@@ -2,6 +2,8 @@
 defaults:
   - _self_
   - logger: none
+  - launcher: basic
+  - sweep: grid
   - experiment: null
 
 seed: 0

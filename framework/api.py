@@ -1,27 +1,34 @@
-"""The Python interface, which the command line also goes through."""
+"""The Python interface."""
 
 from collections.abc import Collection, Sequence
 
-from codelantern.checking import check
-from codelantern.job import Job
+from codelantern.catalog import Catalog, Paths
+from codelantern.errors import ConfigError
 from codelantern.overrides import Override
-from codelantern.presets import Presets
-from codelantern.registry import built_in
-from codelantern.run_folder import Result, require_usable
+from codelantern.planning import Planner
+from codelantern.run_folder import Result
 from codelantern.runner import execute
+from codelantern.sweeps.launch import Launch
 
 
-def run(experiment: str, overrides: Sequence[str] = (), *, allow: Collection[str] = ()) -> Result:
-    """Run an experiment, with overrides as on the command line. Raises ConfigError on bad ones."""
-    return execute(plan([f"experiment={experiment}", *overrides], allow), built_in())
+def run(
+    experiment: str,
+    overrides: Sequence[str] = (),
+    *,
+    config_dirs: Paths = (),
+    plugins: Paths = (),
+    allow: Collection[str] = (),
+) -> Result:
+    """Run one experiment in this process, with overrides and options as on the command line.
 
-
-def plan(arguments: Sequence[str], allow: Collection[str] = ()) -> Job:
-    presets = Presets()
-    overrides = [Override.parse(argument) for argument in arguments]
-    config = presets.compose([item for item in overrides if presets.selects(item)])
-    job = check(
-        config, [item for item in overrides if not presets.selects(item)], built_in(), allow
-    )
-    require_usable(job)
-    return job
+    Raises ConfigError for a bad config or input.
+    """
+    for value in (overrides, config_dirs, plugins, allow):
+        if isinstance(value, str):
+            raise ConfigError(f"Give a list, as in [{value!r}], and not a string.")
+    planner = Planner(Catalog(config_dirs, plugins), allow)
+    words = [f"experiment={experiment}", *overrides]
+    launch = Launch(planner, [Override.parse(word) for word in words], multirun=False)
+    if not launch.is_plain:
+        raise ConfigError("run() runs one job. Launch sweeps and shards from the command line.")
+    return execute(launch.jobs[0], planner.catalog.registry)

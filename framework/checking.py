@@ -12,35 +12,37 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from codelantern.errors import ConfigError, nearest, raise_all
-from codelantern.findings import Study
 from codelantern.job import TOP_LEVEL, Job, flatten, nest, settings_of
 from codelantern.marks import Input, Output, Permission, kind_of
 from codelantern.overrides import Override
 from codelantern.registry import Entry, Registry
 from codelantern.schema import REQUIRED, Setting, require_protocol, schema_of
-from codelantern.tracking import Logger
-
-ROOTS: dict[str, type] = {"study": Study, "logger": Logger}
 
 
 def check(
     config: dict[str, Any],
     overrides: Sequence[Override],
+    roots: dict[str, type],
     registry: Registry,
-    allowed: Collection[str] = (),
+    allowed: Collection[str],
+    untrusted: bool,
 ) -> Job:
+    """`roots` are the slots to start from. An `untrusted` config is literal, and sets no output."""
     given = flatten(config)
     given |= {item.key: item.text for item in overrides if item.key.endswith(".component")}
-    slots = _select(given, registry)
+    slots = _select(given, roots, registry)
     settings = settings_of(slots)
     problems: list[str] = []
 
+    if untrusted:
+        outputs = [key for key, setting in settings.items() if setting.mark(Output)]
+        given = {key: value for key, value in given.items() if key not in outputs}
     typed = set()
     for override in overrides:
         setting = settings.get(override.key)
         try:
             given[override.key] = override.value(as_text=setting is None or setting.is_text)
-            typed.add(override.key)
+            typed |= {override.key} if override.typed else set()
         except ConfigError as error:
             problems.append(str(error))
 
@@ -49,7 +51,8 @@ def check(
         values[f"{slot}.component"] = entry.name
         values |= {key: it.default for key, it in settings.items() if key.startswith(f"{slot}.")}
     problems += [_unknown(str(key), values) for key in given if key not in values]
-    values = _interpolate(values | {key: given[key] for key in values if key in given})
+    values |= {key: given[key] for key in values if key in given}
+    values = values if untrusted else _interpolate(values)
 
     for key, setting in settings.items():
         try:
@@ -62,17 +65,21 @@ def check(
             shown = key if values[key] == REQUIRED else f"{key}={_shown(values[key])}"
             problems.append(f"{shown}: {error}")
     raise_all(problems)
+    if values["shard"] is not None and values["shard"] >= (values["shards"] or 0):
+        raise ConfigError(
+            f"shard={values['shard']} counts from 0 and must be below shards. Set both."
+        )
 
     job = Job(nest(values), slots)
     raise_all(_ask_components(job))
     return job
 
 
-def _select(given: dict[str, Any], registry: Registry) -> dict[str, Entry]:
+def _select(given: dict[str, Any], roots: dict[str, type], registry: Registry) -> dict[str, Entry]:
     """The component of each slot that the study needs, directly or through another."""
     slots: dict[str, Entry] = {}
     problems = []
-    waiting = list(ROOTS.items())
+    waiting = list(roots.items())
     while waiting:
         slot, protocol = waiting.pop(0)
         kind = str(kind_of(protocol))

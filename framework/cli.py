@@ -2,25 +2,27 @@
 
 import argparse
 import os
-import signal
 import sys
 import traceback
 from collections.abc import Sequence
 from importlib import metadata
 
 from codelantern.errors import ConfigError, nearest
+from codelantern.interrupts import INTERRUPTED, interruptible
 
 _USAGE = """
-  codelantern experiment=NAME [KEY=VALUE ...]        run an experiment
-  codelantern check experiment=NAME [KEY=VALUE ...]  validate, and show every key
-  codelantern list [KIND]                            experiments and components"""
+  codelantern experiment=NAME [KEY=VALUE ...]          run an experiment; -m sweeps
+  codelantern check experiment=NAME [KEY=VALUE ...]    validate, and show every key
+  codelantern list [KIND]                              experiments and components
+  codelantern rerun RUN_DIR|FILE.yaml [KEY=VALUE ...]  repeat a run or a shared config
+  codelantern compare DIR ...                          runs or sweeps side by side"""
 _EPILOG = """examples:
-  codelantern experiment=audit
   codelantern experiment=audit classifier=svm matcher.threshold=70
   codelantern experiment=elements data.path=my/code
+  codelantern -m experiment=audit study.exposure=0,4 seed=0,1 launcher=joblib
 
 exit status: 0 done, 1 failed, 2 bad config or input, 130 interrupted"""
-_COMMANDS = ("list", "check")
+_COMMANDS = ("list", "check", "rerun", "compare")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,9 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not options.words:
         parser.print_help()
         return 2
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _dispatch(options)
+        with interruptible():
+            return _dispatch(options)
     except ConfigError as error:
         from codelantern.console import say
 
@@ -39,15 +41,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         print("Interrupted. The same command resumes.", file=sys.stderr)
-        return 130
+        return INTERRUPTED
     except BrokenPipeError:  # as in `codelantern list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception:
         traceback.print_exc()
         return 1
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _dispatch(options: argparse.Namespace) -> int:
@@ -56,7 +56,8 @@ def _dispatch(options: argparse.Namespace) -> int:
     first, *rest = options.words
     if first in _COMMANDS:
         options.words = rest
-        return {"list": commands.list_, "check": commands.check}[first](options)
+        actions = (commands.list_, commands.check, commands.rerun, commands.compare)
+        return actions[_COMMANDS.index(first)](options)
     if "=" not in first:
         raise ConfigError(
             f"'{first}' is not a command. {nearest(first, _COMMANDS)} "
@@ -77,10 +78,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--version", action="version", version=metadata.version("codelantern"))
     parser.add_argument(
-        "--allow",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="grant a permission that a config file asks for, such as remote-code",
+        "-m", "--multirun", action="store_true", help="sweep over keys that have several values"
     )
+    for flags, metavar, meaning in (
+        (["--config-dir", "-cd"], "DIR", "a folder of your own experiments and presets"),
+        (["--plugin"], "FILE", "a Python file of your own components"),
+        (["--allow"], "NAME", "grant a permission that a config file asks for, as remote-code"),
+    ):
+        parser.add_argument(*flags, action="append", default=[], metavar=metavar, help=meaning)
     return parser

@@ -1,28 +1,34 @@
-"""What each command does and prints. Each returns its exit status."""
+"""What each command does and prints. Each returns its exit status, and imports what it needs."""
 
 from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from codelantern.catalog import Catalog
 from codelantern.console import say, show_table
 from codelantern.errors import ConfigError, nearest
-from codelantern.presets import Presets
-from codelantern.registry import built_in
+from codelantern.overrides import Override
+
+if TYPE_CHECKING:
+    from codelantern.sweeps.launch import Launch
 
 
 def list_(options: Namespace) -> int:
-    presets = Presets()
-    lines: dict[str, dict[str, str]] = {"experiment": {}}
-    for group, names in presets.groups.items():
-        lines.setdefault(group, {}).update({name: presets.summary(group, name) for name in names})
-    for entry in built_in().entries.values():
-        of_kind = lines.setdefault(entry.kind, {})
-        of_kind[entry.name] = entry.summary or of_kind.get(entry.name, "")
+    catalog = Catalog(options.config_dir, options.plugin)
+    presets, studies = catalog.presets, catalog.registry.names("study")
+    lines = {
+        kind: {name: presets.summary(kind, name) for name in presets.names(kind)}
+        for kind in ["experiment", *sorted(presets.groups)]
+    }
+    every = list(lines)
+    lines["study"] = {name: catalog.registry.find("study", name).summary for name in studies}
     for kind in options.words:
         if kind not in lines:
             raise ConfigError(f"'{kind}' is not a kind. {nearest(kind, lines)}")
     rows = [
         (f"{kind}={name}", summary)
-        for kind in options.words or [kind for kind in lines if kind != "study"]
-        for name, summary in sorted(lines[kind].items())
+        for kind in options.words or every
+        for name, summary in lines[kind].items()
     ]
     width = max(len(choice) for choice, _ in rows)
     for choice, summary in rows:
@@ -31,31 +37,78 @@ def list_(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from codelantern.api import plan
     from codelantern.run_folder import config_text
 
-    say(config_text(plan(options.words, options.allow).resolved) + "# The config is valid.")
+    launch = _launch(options, options.words)
+    shown = launch.jobs[0].resolved
+    if not launch.is_plain:
+        shown |= {slot: launch.settings.config[slot] for slot in launch.settings.slots}
+    verdict = (
+        f"All {len(launch.jobs)} jobs are valid. This is the first." if launch.is_sweep else ""
+    )
+    say(f"{config_text(shown)}# {verdict or 'The config is valid.'}")
     return 0
 
 
 def run(options: Namespace) -> int:
-    from codelantern.api import plan
-    from codelantern.findings import interval, shown
-    from codelantern.run_folder import read_state
-    from codelantern.runner import execute
+    from codelantern.presenting import carry_out
 
-    result = execute(plan(options.words, options.allow), built_in())
-    state, metrics = read_state(result.run_dir), result.metrics
-    for warning in state["warnings"]:
+    return carry_out(_launch(options, options.words))
+
+
+def rerun(options: Namespace) -> int:
+    from codelantern.presenting import carry_out, show_changes
+    from codelantern.saved_config import read_saved
+
+    if not options.words:
+        raise ConfigError("Say what to rerun: codelantern rerun RUN_DIR, or FILE.yaml")
+    source, words = Path(options.words[0]).expanduser().absolute(), options.words[1:]
+    original, saved = source if source.is_dir() else source.parent, read_saved(source)
+    launch = _launch(options, words, saved)
+    if launch.folder.resolve() == original.resolve() and not any(
+        Override.parse(word).key == "run_dir" for word in words
+    ):
+        launch = _launch(options, [*words, f"run_dir={launch.folder}-rerun"], saved)
+    status = carry_out(launch)
+    if status == 0 and source.is_dir() and not launch.is_sweep and not launch.is_sharded:
+        show_changes(source, launch.folder)
+    return status
+
+
+def compare(options: Namespace) -> int:
+    from codelantern import comparison, report, run_folder
+    from codelantern.files import digest
+    from codelantern.findings import Section
+
+    given = [word for word in options.words if word.startswith("run_dir=")]
+    folders = [Path(word).expanduser() for word in options.words if word not in given]
+    sides, warnings = comparison.gather(folders)
+    if (count := sum(map(len, sides))) < 2:
+        raise ConfigError("Give two or more runs, or a sweep: codelantern compare DIR DIR")
+    name = f"outputs/compare-{digest([str(folder.resolve()) for folder in folders])[:12]}"
+    target = Path(Override.parse(given[-1]).value(as_text=True) if given else name).absolute()
+    run_folder.require_writable("run_dir", target)
+    run_folder.require_empty(target, "comparison's", but=run_folder.REPORT)
+
+    tables = [table for table in comparison.tables(sides) if table.rows]
+    answer = [f"{count} runs side by side."]
+    if not any(table.title.startswith("Paired") for table in tables):
+        answer = [f"{count} runs side by side. They share no scored item, so there is no test."]
+    report.write(target / run_folder.REPORT, "compare", warnings, answer, [Section("", tables)])
+    for warning in warnings:
         say(warning, "yellow", wrap=True)
-    for paragraph in state["answer"][:1]:
-        say(paragraph, wrap=True)
-    show_table(
-        ["metric", "value", "95% interval"],
-        [
-            [name, shown(metrics.get(name)), interval(metrics, name)]
-            for name in [*state["headline"], *state["counts"]]
-        ],
-    )
-    say(f"Report: {result.report}")
+    say(answer[0])
+    for table in tables:
+        if not table.folded:
+            say(table.title, "bold")
+            show_table(table.columns, [list(map(str, row)) for row in table.rows], turn=True)
+    say(f"Report: {target / run_folder.REPORT}")
     return 0
+
+
+def _launch(options: Namespace, words: list[str], saved: dict[str, Any] | None = None) -> "Launch":
+    from codelantern.planning import Planner
+    from codelantern.sweeps.launch import Launch
+
+    planner = Planner(Catalog(options.config_dir, options.plugin), options.allow, saved)
+    return Launch(planner, [Override.parse(word) for word in words], options.multirun)

@@ -18,7 +18,10 @@ def say(text: str, style: str = "", error: bool = False, wrap: bool = False) -> 
     Console(stderr=error).print(_inert(text, style), soft_wrap=not wrap)
 
 
-def show_table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def show_table(columns: Sequence[str], rows: Sequence[Sequence[str]], turn: bool = False) -> None:
+    """With `turn`, a table with too many columns for a terminal is shown on its side."""
+    if turn and len(columns) > 6 and len(rows) < len(columns):
+        columns, *rows = zip(columns, *rows, strict=True)
     table = Table(box=box.SIMPLE_HEAD)
     for column in columns:
         table.add_column(_inert(column), overflow="fold")

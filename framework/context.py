@@ -3,13 +3,20 @@
 import json
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from codelantern.cache import Cache
 from codelantern.files import digest
+
+Curve = Callable[[str, dict[str, float]], None]
+_Item = TypeVar("_Item")
+
+
+class ShardDone(BaseException):
+    """Ends a shard's study. Not an Exception, so that no component catches it by accident."""
 
 
 @dataclass
@@ -23,7 +30,8 @@ class Context:
     cache: Cache
     _records: TextIO
     #: Takes the name of a curve and one of its points, which has a "step".
-    curve: Callable[[str, dict[str, float]], None] = lambda name, point: None
+    curve: Curve = lambda name, point: None
+    _shard: tuple[int, int] | None = None
     #: Items left out or cut short, under names that start with skipped_, truncated_ or failed_.
     #: They join the metrics. A run with failed items tries them again when it is launched again.
     counts: Counter[str] = field(default_factory=Counter)
@@ -35,6 +43,16 @@ class Context:
     def random(self, *purpose: str | int) -> random.Random:
         """A generator that depends on the seed and `purpose` alone, not on earlier draws."""
         return random.Random(digest([self.seed, *purpose]))
+
+    def share(self, work: Sequence[_Item]) -> Iterator[_Item]:
+        """Iterate over work whose results go in the cache, and so may be split into shards.
+
+        A shard gets only its part, and its study ends with the loop.
+        """
+        index, count = self._shard or (0, 1)
+        yield from work[index::count]
+        if self._shard:
+            raise ShardDone
 
     def record(self, id: str, group: str, **fields: Any) -> None:
         """Add a line to records.jsonl. `id` is the same for the same item in any run."""

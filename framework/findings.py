@@ -32,7 +32,15 @@ class Code:
         )
 
 
-Cell = str | float | Code | None
+@dataclass(frozen=True)
+class Link:
+    """A table cell that leads to another file, by a path below the report's folder."""
+
+    text: str
+    path: str
+
+
+Cell = str | float | Code | Link | None
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,8 @@ class Findings:
     #: The metrics of the short table, each with what it means. By default, all of them.
     headline: dict[str, str] = field(default_factory=dict)
     sections: Sequence[Section] = ()
+    #: Numeric or true-or-false fields of the records, on which `compare` tests pairs of runs.
+    outcomes: Sequence[str] = ()
 
 
 @kind("study")
@@ -91,6 +101,11 @@ def interval(metrics: Metrics, name: str) -> str:
 def with_interval(metrics: Metrics, name: str) -> str:
     bounds = interval(metrics, name)
     return shown(metrics.get(name)) + (f" (95% interval {bounds})" if bounds else "")
+
+
+def in_brief(metrics: Metrics, name: str) -> str:
+    bounds = interval(metrics, name)
+    return shown(metrics.get(name)) + (f" ({bounds})" if bounds else "")
 
 
 def point_names(metrics: Metrics) -> list[str]:

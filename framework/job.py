@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -10,6 +11,7 @@ from pydantic import Field
 
 from codelantern.files import digest
 from codelantern.marks import Output
+from codelantern.overrides import Override
 from codelantern.registry import Entry
 from codelantern.schema import Setting, schema_of
 
@@ -22,9 +24,11 @@ TOP_LEVEL = {
     "threads": Setting(Annotated[int | None, Field(ge=1, le=1024)], None),
     "run_dir": Setting(Annotated[Path | None, Output()], None),
     "cache_dir": Setting(Annotated[Path | None, Output()], None),
+    "shard": Setting(Annotated[int | None, Field(ge=0)], None),
+    "shards": Setting(Annotated[int | None, Field(ge=1, le=1000)], None),
 }
-#: Slots that say how a job is run and watched, and so do not change its result.
-PLUMBING = ("logger",)
+#: Keys and slots that say how a job is run and watched, and so do not change its result.
+PLUMBING = ("logger", "shard", "shards")
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,10 @@ class Job:
     config: dict[str, Any]
     #: The component in each slot.
     slots: dict[str, Entry]
+    #: The threads to use if the config names no number. By default, every available core.
+    offered_threads: int | None = None
 
-    @property
+    @cached_property
     def hash(self) -> str:
         outputs = {key for key, _, _ in self.marked(Output)}
         return digest(
@@ -47,6 +53,12 @@ class Job:
 
     @property
     def run_dir(self) -> Path:
+        shard, shards = self.config["shard"], self.config["shards"]
+        return self.home if shard is None else self.home / "shards" / f"{shard}-of-{shards}"
+
+    @property
+    def home(self) -> Path:
+        """The run folder of the unsplit job."""
         default = Path("outputs", f"{self.config['experiment']}-{self.hash}")
         return Path(self.config["run_dir"] or default).absolute()
 
@@ -57,13 +69,26 @@ class Job:
 
     @property
     def threads(self) -> int:
-        return int(self.config["threads"] or available_cores())
+        return int(self.config["threads"] or self.offered_threads or available_cores())
 
     @property
     def resolved(self) -> dict[str, Any]:
         """The config as it is saved, with nothing left to the machine."""
         folders = {"run_dir": str(self.run_dir), "cache_dir": str(self.cache_dir)}
-        return self.config | folders | {"threads": self.threads}
+        unsplit = () if self.config["shards"] else ("shard", "shards")
+        config = self.config | folders | {"threads": self.threads}
+        return {key: value for key, value in config.items() if key not in unsplit}
+
+    def parts(self) -> list["Job"]:
+        """The job itself, or with `shards` and no `shard`, all of its shards."""
+        if self.config["shards"] is None or self.config["shard"] is not None:
+            return [self]
+        shards = range(self.config["shards"])
+        return [replace(self, config=self.config | {"shard": shard}) for shard in shards]
+
+    def value_of(self, override: Override) -> Any:
+        """What an override came to: the checked value, or the name of the preset."""
+        return flatten(self.config).get(override.key, override.text)
 
     def marked(self, of_type: type[_Mark]) -> Iterator[tuple[str, Any, _Mark]]:
         """The key, value and mark of every setting that carries such a mark."""

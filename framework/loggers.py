@@ -43,9 +43,17 @@ class WandbLogger:
         tags: tuple[str, ...] = (),
         table_rows: Annotated[int, Field(ge=0, le=200_000)] = 10_000,
         system_stats: bool = False,
+        id: str | None = None,
     ) -> None:
+        """`id` replaces the run folder's own id."""
+        self._id = id
         self._mode, self._project, self._entity, self._tags = mode, project, entity, tags
         self._table_rows, self._system_stats = table_rows, system_stats
+
+    @staticmethod
+    def preflight(settings: dict[str, Any]) -> dict[str, Any]:
+        # A sweep agent has made the run already, and waits for results also from a finished job.
+        return {"id": os.environ.get("WANDB_RUN_ID")} if "WANDB_SWEEP_ID" in os.environ else {}
 
     def start(self, folder: Path, config: dict[str, Any], id: str, group: str | None) -> None:
         # W&B reports its own errors over the network even when it is offline.
@@ -60,7 +68,7 @@ class WandbLogger:
                 tags=self._tags,
                 dir=folder,
                 name=folder.name,
-                id=id,
+                id=self._id or id,
                 group=group,
                 job_type=config["experiment"],
                 config=config,

@@ -3,16 +3,20 @@
 So `data.path=/data/café (1)` needs no quoting beyond the shell's.
 """
 
+import itertools
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override as HydraOverride
+from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 
 from codelantern.errors import ConfigError
 
+MAX_VALUES = 10_000
 _FORM = re.compile(r"(\+{0,2})([\w@/.-]+)=(.*)", re.DOTALL)
 
 
@@ -22,6 +26,8 @@ class Override:
     #: What followed the equals sign.
     text: str
     prefix: str = ""
+    #: False if it came from a file, which cannot grant a permission.
+    typed: bool = True
 
     @classmethod
     def parse(cls, argument: str) -> "Override":
@@ -34,6 +40,43 @@ class Override:
                 "space, quote the whole argument: 'data.path=my code'"
             )
         return cls(match[2], match[3], match[1])
+
+    @classmethod
+    def of(cls, key: str, values: Any) -> "Override":
+        """An entry of sweep.params: a list of values, or a sweep in Hydra's grammar."""
+        if values == [] or isinstance(values, dict):
+            raise ConfigError(f"sweep.params: give '{key}' a list, as in 'study.key: [1, 2]'.")
+        if not isinstance(values, str):
+            listed = values if isinstance(values, list) else [values]
+            values = f"choice({','.join(map(_written, listed))})"
+        return cls(key, values, typed=False)
+
+    def sweep(self) -> Any:
+        """The sweep that Hydra reads here, or None."""
+        parsed = self._by_hydra()
+        return parsed.value() if parsed and parsed.is_sweep_override() else None
+
+    @property
+    def is_sweep(self) -> bool:
+        """A comma means a sweep, unless it is quoted or part of a path that exists."""
+        if os.path.lexists(self.text):
+            return False
+        return self.sweep() is not None or ("," in self.text and self._by_hydra() is None)
+
+    def values(self) -> list["Override"]:
+        """An override for each value of the sweep."""
+        parsed = self._by_hydra()
+        if not self.is_sweep:
+            texts = [self.text]
+        elif parsed is None or not re.search(r"""['"\\(\[{]""", self.text):
+            texts = [text.strip() for text in self.text.split(",")]
+        elif parsed.is_interval_sweep():
+            raise ConfigError(f"{self} is not a list of values. Search it with sweep=optuna.")
+        else:
+            texts = list(itertools.islice(parsed.sweep_string_iterator(), MAX_VALUES + 1))
+        if not 0 < len(texts) <= MAX_VALUES:
+            raise ConfigError(f"{self} must give from 1 to {MAX_VALUES:,} values.")
+        return [replace(self, text=text) for text in texts]
 
     def value(self, as_text: bool) -> Any:
         """The single value. With `as_text`, all but null and a quoted string stays as typed."""
@@ -60,3 +103,12 @@ class Override:
 
     def __str__(self) -> str:
         return f"{self.prefix}{self.key}={self.text}"
+
+
+def _written(value: Any) -> str:
+    """A value from YAML, in Hydra's grammar."""
+    if isinstance(value, list):
+        return f"[{','.join(map(_written, value))}]"
+    if isinstance(value, str) and not re.fullmatch(r"[A-Za-z_][\w./-]*", value, re.ASCII):
+        return QuotedString(value, Quote.single).with_quotes()
+    return "null" if value is None else str(value)

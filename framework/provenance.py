@@ -6,23 +6,41 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from codelantern.errors import ConfigError
 from codelantern.files import digest, digest_file, digest_path
 from codelantern.job import Job
 from codelantern.marks import Input
 from codelantern.registry import Registry
 
 
-def input_hashes(job: Job) -> dict[str, str]:
-    hashes = {}
-    for key, value, mark in job.marked(Input):
-        if mark.digest:
-            hashes[key] = mark.digest(job.config[key.partition(".")[0]])
-        elif value is not None and Path(value).is_absolute():  # and not a name, which is pinned
-            hashes[key] = digest_path(Path(value))
-    return hashes
+class Stamps:
+    """Remembers what it has hashed, since the jobs of a sweep mostly share their inputs."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._versions = _versions(registry)
+        self._hashes: dict[str, str | None] = {}
+
+    def of(self, job: Job) -> dict[str, dict[str, str]]:
+        inputs = {}
+        for key, value, mark in job.marked(Input):
+            settings = job.config[key.partition(".")[0]]
+            if (memo := digest([key, settings])) not in self._hashes:
+                self._hashes[memo] = mark.digest(settings) if mark.digest else _hash(key, value)
+            if hashed := self._hashes[memo]:
+                inputs[key] = hashed
+        return {"inputs": inputs, "versions": self._versions}
 
 
-def versions(registry: Registry) -> dict[str, str]:
+def _hash(key: str, value: str | None) -> str | None:
+    if value is None or not Path(value).is_absolute():  # a name, which its component pins
+        return None
+    try:
+        return digest_path(Path(value))
+    except OSError as error:
+        raise ConfigError(f"{key}={value} cannot be read: {error}. Check the path.") from error
+
+
+def _versions(registry: Registry) -> dict[str, str]:
     """Python, Codelantern and what it depends on, and a digest that changes with any edit."""
     code = {module: digest_file(file) for module, file in registry.sources.items()}
     found = {

@@ -7,9 +7,10 @@ is registered here.
 import ast
 import importlib
 import importlib.util
+import sys
+import types
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,6 +33,7 @@ class Entry:
     name: str
     summary: str
     module: str
+    file: Path
     attribute: str
     extra: str = ""
 
@@ -41,9 +43,13 @@ class Entry:
                 f"{self.kind}={self.name} needs {self.extra}. In your clone of Codelantern, run: "
                 f'pip install ".[{self.extra}]"'
             )
-        component: Callable[..., Any] = getattr(
-            importlib.import_module(self.module), self.attribute
-        )
+        try:
+            if self.module.startswith("codelantern_plugin_") and self.module not in sys.modules:
+                _import_file(self.module, self.file)
+            module = importlib.import_module(self.module)
+        except ModuleNotFoundError as error:
+            raise ConfigError(f"{self.file} needs the module {error.name}. Install it.") from error
+        component: Callable[..., Any] = getattr(module, self.attribute)
         return component
 
 
@@ -66,7 +72,10 @@ class Registry:
 
     def find(self, kind: str, name: str) -> Entry:
         if (kind, name) not in self.entries:
-            raise ConfigError(f"No {kind} is named '{name}'. {nearest(name, self.names(kind))}")
+            raise ConfigError(
+                f"No {kind} is named '{name}'. {nearest(name, self.names(kind))} "
+                "If it comes from a plugin, install that or add --plugin FILE."
+            )
         return self.entries[kind, name]
 
 
@@ -87,9 +96,15 @@ def modules_of(package: str) -> dict[str, Path]:
     }
 
 
-@cache
-def built_in() -> Registry:
-    return Registry(modules_of("codelantern") | modules_of("codelantern.components"))
+def _import_file(name: str, file: Path) -> None:
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__file__ = str(file)
+    try:
+        # From the source, as a cached .pyc can miss an edit made within the same second.
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    except BaseException:
+        del sys.modules[name]
+        raise
 
 
 def _scan(module: str, file: Path) -> Iterator[Entry]:
@@ -111,7 +126,9 @@ def _scan(module: str, file: Path) -> Iterator[Entry]:
                     )
                     given |= {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
                     summary = (ast.get_docstring(node) or "").partition("\n")[0]
-                    yield Entry(**given, summary=summary, module=module, attribute=node.name)
+                    yield Entry(
+                        **given, summary=summary, module=module, file=file, attribute=node.name
+                    )
                 except (TypeError, ValueError) as error:
                     raise ConfigError(
                         f'{file}, line {call.lineno}: write @register("kind", "name") with '

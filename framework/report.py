@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from codelantern.files import write_text
-from codelantern.findings import Code, Figure, Findings, Section, Table, interval, shown
+from codelantern.findings import Code, Figure, Findings, Link, Section, Table, interval, shown
 from codelantern.run_folder import config_text
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
@@ -63,6 +63,7 @@ def write(
     environment.tests |= {
         "table": lambda part: isinstance(part, Table),
         "figure": lambda part: isinstance(part, Figure),
+        "link": lambda cell: isinstance(cell, Link),
         "code": lambda cell: isinstance(cell, Code),
     }
     template = Path(__file__).with_name("report.html.j2").read_text(encoding="utf-8")

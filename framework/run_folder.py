@@ -1,6 +1,7 @@
 """The run folder on disk, and the Result that reads one."""
 
 import os
+import traceback
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +16,8 @@ from codelantern.job import PLUMBING, Job, flatten
 
 FORMAT = 1
 CONFIG, STATE, METRICS = "config.yaml", "run.json", "metrics.json"
-RECORDS, CURVES, REPORT, LOG, LOCK = (
-    "records.jsonl",
-    "curves.jsonl",
-    "report.html",
-    "run.log",
-    ".lock",
-)
+RECORDS, CURVES, REPORT = "records.jsonl", "curves.jsonl", "report.html"
+LOG, LOCK, SWEEP = "run.log", ".lock", "sweep.json"
 
 
 @dataclass(frozen=True)
@@ -40,9 +36,9 @@ class Result:
         return list(read_lines(self.run_dir / RECORDS))
 
 
-def read_state(folder: Path) -> dict[str, Any]:
+def read_state(folder: Path, name: str = STATE) -> dict[str, Any]:
     """The folder's run.json, or nothing if there is none."""
-    state = read_json(folder / STATE)
+    state = read_json(folder / name)
     if not isinstance(state, dict) or not isinstance(state.get("format"), int):
         return {}
     if state["format"] > FORMAT:
@@ -57,7 +53,12 @@ def write_state(folder: Path, state: dict[str, Any]) -> None:
 
 
 def config_text(config: dict[str, Any]) -> str:
-    return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, width=1000)
+    return yaml.dump(config, Dumper=_Plain, sort_keys=False, allow_unicode=True, width=1000)
+
+
+class _Plain(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
 
 
 def write_config(job: Job) -> None:
@@ -79,26 +80,53 @@ def require_usable(job: Job) -> None:
     folder = job.run_dir
     state = read_state(folder)
     if not state:
-        # Hidden files and logs may be there, as a shell or a cluster makes them before we start.
-        taken = [it for it in folder.glob("[!.]*") if it.suffix not in (".log", ".out", ".err")]
-        if taken and not (folder / LOCK).exists():
-            raise ConfigError(
-                f"run_dir={folder} is not a run folder, and holds {min(taken).name}. "
-                "Choose a new or empty one."
-            )
+        if not (folder / LOCK).exists():  # or else another process has just begun this job
+            require_empty(folder, "run", but="shards")
     elif state.get("hash") != job.hash:
         there, here = flatten(read_config(folder)), flatten(job.resolved)
+        # A key that only one has was added by a later release, or follows from a component.
         changes = [
-            f"{key} is {there.get(key)} there and {here.get(key)} here"
-            for key in here | there
-            if there.get(key) != here.get(key)
-            and key.partition(".")[0] not in ("format", "run_dir", "cache_dir", *PLUMBING)
+            f"{key} is {there[key]} there and {here[key]} here"
+            for key in here
+            if there.get(key, here[key]) != here[key] and not is_incidental(key)
         ]
-        if changes:
+        if changes or not there:
             raise ConfigError(
-                f"run_dir={folder} holds another config: {'; '.join(changes[:3])}. "
+                f"run_dir={folder} holds another config: {'; '.join(changes[:3]) or 'unreadable'}. "
                 "Choose another run_dir, or delete that folder."
             )
+
+
+def is_incidental(key: str) -> bool:
+    return key.partition(".")[0] in ("format", "run_dir", "cache_dir", *PLUMBING)
+
+
+def require_empty(folder: Path, whose: str, but: str = "") -> None:
+    """Hidden files and logs may be there, as a shell or a cluster makes them before we start."""
+    for path in sorted(folder.glob("[!.]*")):
+        if path.name != but and path.suffix not in (".log", ".out", ".err"):
+            raise ConfigError(
+                f"run_dir={folder} is not a {whose} folder, and holds {path.name}. "
+                "Choose a new or empty one."
+            )
+
+
+def record_failure(job: Job, error: BaseException) -> None:
+    """For a job that could not record its own, because it never began or its process died."""
+    state = {"experiment": job.config["experiment"], "hash": job.hash} | read_state(job.run_dir)
+    write_state(job.run_dir, state | failure(error))
+    if not (job.run_dir / CONFIG).exists():
+        write_config(job)
+    with (job.run_dir / LOG).open("a", encoding="utf-8", errors="backslashreplace") as log:
+        log.write(failure(error)["traceback"])
+
+
+def failure(error: BaseException) -> dict[str, str]:
+    return {
+        "status": "interrupted" if isinstance(error, KeyboardInterrupt) else "failed",
+        "error": f"{type(error).__name__}: {error}".removesuffix(": "),
+        "traceback": "".join(traceback.format_exception(error)),
+    }
 
 
 def require_writable(key: str, folder: Path) -> None:

@@ -4,7 +4,6 @@ import logging
 import math
 import numbers
 import time
-import traceback
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,14 +12,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from codelantern import provenance, report
+from codelantern import report
 from codelantern import run_folder as folders
 from codelantern.cache import Cache
-from codelantern.context import Context
+from codelantern.context import Context, Curve, ShardDone
+from codelantern.errors import ConfigError
 from codelantern.files import atomic_text, read_json, write_json
 from codelantern.findings import Findings, Metrics, point_names
 from codelantern.job import Job
 from codelantern.locks import locked
+from codelantern.provenance import Stamps
 from codelantern.registry import Registry
 from codelantern.run_folder import Result
 from codelantern.schema import schema_of
@@ -29,28 +30,42 @@ from codelantern.tracking import Tracking
 _log = logging.getLogger("codelantern")
 
 
-def execute(job: Job, registry: Registry) -> Result:
+def execute(job: Job, registry: Registry, group: str | None = None) -> Result:
     """Run the job in its folder, unless it has already finished there with the same inputs."""
     folder = job.run_dir
     folders.require_usable(job)
     with locked(folder / folders.LOCK):
         folders.require_usable(job)
-        earlier = folders.read_state(folder)
+        earlier, stamp = folders.read_state(folder), Stamps(registry).of(job)
         state = {
             "experiment": job.config["experiment"],
             "hash": job.hash,
             "id": earlier.get("id") or uuid.uuid4().hex[:12],
-            "inputs": provenance.input_hashes(job),
-            "versions": provenance.versions(registry),
+            "group": group,
+            **stamp,
         }
+        job = _with_earlier_threads(job, earlier)
         with _logging_to(folder / folders.LOG):
-            if not _finished(folder, earlier, state):
+            if not is_finished(job, stamp):
                 _attempt(job, state)
-            elif earlier.get("logger") != job.config["logger"]:
+            elif earlier["logger"] != job.config["logger"]:
                 with _tracking(job, state) as tracking:
                     tracking.replay()
                 folders.write_state(folder, earlier | {"logger": job.config["logger"]})
-        return Result(folder, read_json(folder / folders.METRICS))
+        return Result(folder, read_json(folder / folders.METRICS) or {})
+
+
+def is_finished(job: Job, stamp: dict[str, Any]) -> bool:
+    """A shard never is: its result is in the cache, which may have been emptied since."""
+    folder = job.run_dir
+    state = folders.read_state(folder)
+    return (
+        state.get("status") == "done"
+        and all(state.get(key) == value for key, value in stamp.items())
+        and read_json(folder / folders.METRICS) is not None
+        and all((folder / name).exists() for name in (folders.RECORDS, folders.REPORT))
+        and not any(name.startswith("failed_") for name in state["counts"])
+    )
 
 
 def build(job: Job, slot: str, context: Context | None, built: dict[str, Any]) -> Any:
@@ -66,14 +81,16 @@ def build(job: Job, slot: str, context: Context | None, built: dict[str, Any]) -
     return built[slot]
 
 
-def _finished(folder: Path, earlier: dict[str, Any], state: dict[str, Any]) -> bool:
-    return (
-        earlier.get("status") == "done"
-        and all(earlier.get(key) == state[key] for key in ("inputs", "versions"))
-        and not any(name.startswith("failed_") for name in earlier["counts"])
-        and read_json(folder / folders.METRICS) is not None
-        and all((folder / name).exists() for name in (folders.RECORDS, folders.REPORT))
-    )
+def _with_earlier_threads(job: Job, earlier: dict[str, Any]) -> Job:
+    """The thread count keys trained models, so a job takes it from its shards or its last try."""
+    if job.config["threads"]:
+        return job
+    cache = Cache(job.cache_dir)
+    with cache.lock("threads", [job.hash]):
+        threads = earlier.get("threads") or cache.get("threads", job.hash) or job.threads
+        if job.config["shards"]:
+            cache.put("threads", job.hash, threads)
+    return replace(job, offered_threads=threads)
 
 
 def _attempt(job: Job, state: dict[str, Any]) -> None:
@@ -89,16 +106,17 @@ def _attempt(job: Job, state: dict[str, Any]) -> None:
     folders.write_config(job)
     _log.info("Starting %s in %s", state["experiment"], folder)
     try:
-        with _tracking(job, state) as tracking:
-            findings = _study(job, state, tracking)
-            write_json(folder / folders.METRICS, findings.metrics)
-            report.write_run(folder / folders.REPORT, job.resolved, state, findings)
-            tracking.results()
+        if job.config["shards"]:
+            _shard(job, state)
+        else:
+            with _tracking(job, state) as tracking:
+                findings = _study(job, state, tracking.curve)
+                write_json(folder / folders.METRICS, findings.metrics)
+                report.write_run(folder / folders.REPORT, job.resolved, state, findings)
+                tracking.results()
         state |= {"status": "done", "logger": job.config["logger"]}
     except BaseException as error:
-        state["status"] = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
-        state["error"] = f"{type(error).__name__}: {error}".removesuffix(": ")
-        state["traceback"] = traceback.format_exc()
+        state |= folders.failure(error)
         _log.error("%s", state["traceback"])
         raise
     finally:
@@ -107,11 +125,20 @@ def _attempt(job: Job, state: dict[str, Any]) -> None:
         folders.write_state(folder, state)
 
 
-def _study(job: Job, state: dict[str, Any], tracking: Tracking) -> Findings:
+def _shard(job: Job, state: dict[str, Any]) -> None:
+    try:
+        _study(job, state, lambda name, point: None)
+    except ShardDone:
+        return
+    raise ConfigError(f"experiment={state['experiment']} has no work to split. Leave shards out.")
+
+
+def _study(job: Job, state: dict[str, Any], curve: Curve) -> Findings:
     with atomic_text(job.run_dir / folders.RECORDS) as records:
         cache = Cache(job.cache_dir)
+        shard = job.config["shards"] and (job.config["shard"], job.config["shards"])
         context = Context(
-            job.config["seed"], job.threads, job.run_dir, cache, records, tracking.curve
+            job.config["seed"], job.threads, job.run_dir, cache, records, curve, shard
         )
         state |= {"usage": context.usage, "models": context.models}
         study = build(job, "study", context, {})
@@ -124,6 +151,7 @@ def _study(job: Job, state: dict[str, Any], tracking: Tracking) -> Findings:
         "warnings": list(findings.warnings),
         "answer": list(findings.answer),
         "headline": list(headline),
+        "outcomes": list(findings.outcomes),
     }
     return replace(findings, metrics=metrics | counts, headline=headline)
 
@@ -140,7 +168,9 @@ def _numbers(metrics: Metrics) -> Metrics:
 
 
 def _tracking(job: Job, state: dict[str, Any]) -> Tracking:
-    return Tracking(build(job, "logger", None, {}), job.run_dir, job.resolved, state["id"])
+    return Tracking(
+        build(job, "logger", None, {}), job.run_dir, job.resolved, state["id"], state["group"]
+    )
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import beta
+from scipy.stats import beta, t
 
 from codelantern.findings import Metrics
 
@@ -83,3 +83,36 @@ def widen_certain(metrics: Metrics, name: str, groups: int) -> None:
         metrics[f"{name}_low"] = float(beta.ppf(0.025, groups, 1))
     elif groups and metrics[f"{name}_low"] == metrics[f"{name}_high"] == 0:
         metrics[f"{name}_high"] = float(beta.ppf(0.975, 1, groups))
+
+
+def mean_of_runs(name: str, values: Sequence[float | None]) -> Metrics:
+    """The mean of a metric over seeds, with its 95% t interval. Null if any seed lacks it."""
+    mean = low = high = None
+    if None not in values:
+        numbers = np.array(values, dtype=float)
+        mean = float(numbers.mean())
+        reach = float(t.ppf(0.975, len(numbers) - 1) * numbers.std(ddof=1) / len(numbers) ** 0.5)
+        low, high = mean - reach, mean + reach
+    return {name: mean, f"{name}_low": low, f"{name}_high": high}
+
+
+def paired_test(differences: Sequence[float], groups: Sequence[str], draws: int = 9999) -> Metrics:
+    """The mean difference with its interval, and a two-sided p from flipping groups' signs."""
+    values = np.array(differences)
+    metrics = bootstrap(lambda items: {"difference": float(values[items].mean())}, groups, seed=0)
+    totals = np.bincount(np.unique(groups, return_inverse=True)[1], values)
+    if len(totals) < MIN_GROUPS:
+        return metrics | {"p_value": None}
+    generator, observed = np.random.default_rng(0), abs(totals.sum()) * (1 - 1e-9)
+    flipped = (abs(totals @ generator.choice((-1, 1), len(totals))) for _ in range(draws))
+    return metrics | {"p_value": (1 + sum(bool(it >= observed) for it in flipped)) / (1 + draws)}
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Each p-value, corrected for there being this many."""
+    order = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
+    corrected: list[float | None] = [None] * len(p_values)
+    highest = 0.0
+    for rank, (p, index) in enumerate(order):
+        corrected[index] = highest = max(highest, min(1.0, p * (len(order) - rank)))
+    return corrected

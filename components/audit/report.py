@@ -18,7 +18,7 @@ from codelantern.findings import (
     Metrics,
     Section,
     Table,
-    interval,
+    in_brief,
     shown,
     with_interval,
 )
@@ -70,7 +70,7 @@ def findings(
         Section("Classifier", [_chosen(outcome)]),
     ]
     answer = _answer(metrics, exposure, spans)
-    return Findings(metrics, answer, _warnings(metrics, exposure), _HEADLINE, sections)
+    return Findings(metrics, answer, _warnings(metrics, exposure), _HEADLINE, sections, ["correct"])
 
 
 def _beats_chance(metrics: Metrics, name: str) -> bool:
@@ -160,11 +160,7 @@ def _draw_training(trained: Trained, axes: "Axes") -> None:
 def _repositories(outcome: Outcome, metrics: Metrics) -> list[Table]:
     names = ("accuracy", "precision", "f1", "sensitivity", "specificity")
     summary = [
-        [name]
-        + [
-            f"{shown(metrics[key])} ({interval(metrics, key) or 'n/a'})"
-            for key in (f"repo_{name}_at_{label}" for label in CRITERIA)
-        ]
+        [name, *(in_brief(metrics, f"repo_{name}_at_{label}") for label in CRITERIA)]
         for name in names
     ]
     criteria = [f"At {criterion:.0%} of files" for criterion in CRITERIA.values()]

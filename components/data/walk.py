@@ -53,6 +53,7 @@ def _is_generated(folder: Path) -> bool:
     return (
         folder.name == "__pycache__"
         or (folder / "CACHEDIR.TAG").exists()
+        or ((folder / "sweep.json").exists() and any(folder.glob("*/run.log")))
         or ((folder / "run.json").exists() and (folder / "run.log").exists())
     )
 

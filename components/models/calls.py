@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from pathlib import Path
 from typing import Any
 
 from codelantern.components.models.backend import Backend, Completion, Failure, Request
@@ -23,13 +24,14 @@ def complete(
     the batches that an undisturbed one would. An interruption costs one chunk at most.
     """
     identity = backend.identity()
-    context.models[str(identity["name"])] = str(identity["revision"])
+    name = str(identity["name"])
+    context.models[Path(name).name if Path(name).is_absolute() else name] = identity["revision"]
     # The name is for people: the same weights in another folder give the same answers.
     model = digest({key: value for key, value in identity.items() if key != "name"})
     distinct = list(dict.fromkeys(requests))
     answers: dict[Request, Completion | Failure] = {}
     with progress("Asking the model", len(distinct)) as advance:
-        for start in range(0, len(distinct), _CHUNK):
+        for start in context.share(range(0, len(distinct), _CHUNK)):
             keys = {request: _key(model, request) for request in distinct[start : start + _CHUNK]}
             answers |= _complete_chunk(backend, keys, context)
             advance(len(keys))

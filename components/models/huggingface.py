@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -93,6 +93,7 @@ def revision_of(weights: Weights) -> str:
     return f"{weights.name}@{_commit(weights.name, weights.revision)}"
 
 
+@cache  # so that the jobs of a sweep agree on it
 def _commit(name: str, revision: str | None) -> str:
     from huggingface_hub import hf_hub_download
 

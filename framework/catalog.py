@@ -1,0 +1,45 @@
+"""Everything that a config may name: what ships, installed plugins, and the user's own files.
+
+An installed plugin is a package with an entry point in the group `codelantern.plugins`. Its modules
+are searched for components, and its `conf` folder for presets.
+"""
+
+import sys
+from collections.abc import Iterable
+from importlib import metadata
+from os import PathLike
+from pathlib import Path
+
+from codelantern.errors import ConfigError
+from codelantern.files import digest, digest_file
+from codelantern.presets import Presets
+from codelantern.registry import Registry, modules_of, package_folder
+
+Paths = Iterable[str | PathLike[str]]
+
+
+class Catalog:
+    def __init__(self, config_dirs: Paths = (), plugins: Paths = ()) -> None:
+        self.plugins = list(dict.fromkeys(Path(it).expanduser().resolve() for it in plugins))
+        modules = modules_of("codelantern") | modules_of("codelantern.components")
+        folders = [package_folder("codelantern.conf")]
+        for point in sorted(metadata.entry_points(group="codelantern.plugins"), key=str):
+            modules |= modules_of(point.module)
+            if (conf := package_folder(point.module) / "conf").is_dir():
+                folders.append(conf)
+        for file in self.plugins:
+            if not (file.is_file() and file.suffix == ".py"):
+                raise ConfigError(f"--plugin {file} is not a Python file. Check the path.")
+            # Named by content, so that a notebook that edits the file gets the new code.
+            modules[f"codelantern_plugin_{digest([file.name, digest_file(file)])[:12]}"] = file
+            if str(file.parent) not in sys.path:
+                sys.path.append(str(file.parent))  # for the modules beside it
+        own = [Path(it).expanduser().resolve() for it in config_dirs]
+        for folder in own:
+            if not any(folder.glob("*/*.y*ml")):
+                raise ConfigError(
+                    f"--config-dir {folder} has no presets. It should hold experiment/NAME.yaml, "
+                    "and a folder for any other kind."
+                )
+        self.registry = Registry(modules)
+        self.presets = Presets(list(dict.fromkeys(folders + own)), self.registry)

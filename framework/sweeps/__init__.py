@@ -1,0 +1,1 @@
+"""Many jobs from one command: what to vary, where to run them, and their summary."""
