@@ -37,6 +37,8 @@ class Context:
     counts: Counter[str] = field(default_factory=Counter)
     #: What this launch paid for. It depends on the cache, so it stays out of the metrics.
     usage: Counter[str] = field(default_factory=Counter)
+    #: Reasons to doubt the result. They open the report.
+    warnings: list[str] = field(default_factory=list)
     #: The version of each model that was used.
     models: dict[str, str] = field(default_factory=dict)
 

@@ -144,6 +144,7 @@ def _study(job: Job, state: dict[str, Any], curve: Curve) -> Findings:
         study = build(job, "study", context, {})
         findings = study if isinstance(study, Findings) else study.run()
     counts = {name: count for name, count in sorted(context.counts.items()) if count}
+    findings = replace(findings, warnings=[*findings.warnings, *context.warnings])
     metrics = _numbers(findings.metrics)
     headline = findings.headline or dict.fromkeys(point_names(metrics), "")
     state |= {

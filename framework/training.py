@@ -17,7 +17,7 @@ from typing import Any
 import pytorch_lightning as pl
 import torch
 from lightning_fabric.plugins.environments.lightning import LightningEnvironment
-from pytorch_lightning.callbacks import EarlyStopping
+from pytorch_lightning.callbacks import Checkpoint, EarlyStopping
 from pytorch_lightning.strategies import DDPStrategy
 
 from codelantern.console import progress
@@ -55,7 +55,6 @@ def fit(
             reload_dataloaders_every_n_epochs=1,
             num_sanity_val_steps=0,
             logger=False,
-            enable_checkpointing=False,
             enable_progress_bar=False,
             enable_model_summary=False,
         )
@@ -73,8 +72,11 @@ def _load(checkpoint: Path) -> Any:
     return torch.load(checkpoint, map_location="cpu", weights_only=True, mmap=True)
 
 
-class _Epochs(pl.Callback):
-    """Seeds each epoch, and after it keeps a point of the curve and a checkpoint."""
+class _Epochs(Checkpoint):
+    """Seeds each step, and after each epoch keeps a point of the curve and a checkpoint.
+
+    Being a Checkpoint, it is called last, when early stopping has decided and the epoch is over.
+    """
 
     def __init__(
         self, settings: LightningTrainer, scratch: Path, on_point: Callable[[Point], None]
@@ -100,8 +102,9 @@ class _Epochs(pl.Callback):
         torch.set_num_threads(self._threads)
         _hush()
 
-    def on_train_epoch_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
-        torch.manual_seed(hash((self._seed, trainer.current_epoch, trainer.global_rank)) % 2**63)
+    def on_train_batch_start(self, trainer: pl.Trainer, *args: Any, **kwargs: Any) -> None:
+        # Not at an epoch's start: Lightning skips that hook in the epoch that it resumes with.
+        torch.manual_seed(hash((self._seed, trainer.global_step, trainer.global_rank)) % 2**63)
 
     def on_train_epoch_end(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
         point: Point = {"step": trainer.global_step, "epoch": trainer.current_epoch + 1}

@@ -34,6 +34,7 @@ def list_elements(context: Context, data: Corpus, masking: Masking) -> Findings:
                 )
             tally = by_language.setdefault(file.language.name, Counter())
             tally.update(["files", *(element.kind for element in elements)])
+            context.counts["skipped_no_elements"] += not elements
             repositories.add(file.repository)
             if elements and len(tables) < _FILES_SHOWN:
                 rows: list[list[Cell]] = [
@@ -70,7 +71,7 @@ def list_elements(context: Context, data: Corpus, masking: Masking) -> Findings:
     )
     return Findings(
         metrics,
-        [f"An audit would mask {metrics['elements']:,} elements in {total['files']:,} file(s)."],
+        [f"There are {metrics['elements']:,} elements to mask in {total['files']:,} file(s)."],
         sections=[
             Section("By language", [Table("", ["language", *columns], summary)]),
             Section("Files", [limits, *tables]),

@@ -72,11 +72,21 @@ class AllOccurrences(OneOccurrence):
         gap = super().gap(source, element)
         if element.kind not in NAME_KINDS:
             return gap
-        # Whole words anywhere, since a comment or a string gives a name away just as well. In
-        # "\nname" a word starts after the escape, and in "$name" after the sign.
-        word = re.compile(rf"(?:(?<!\w)|(?<=\\[nrt])){re.escape(element.text)}(?!\w)")
+        word = _occurrences(element.text)
         placeholder = self.placeholder if self.placeholder != element.text else "HIDDEN"
         prefix, suffix = (
             word.sub(lambda _: placeholder, side) for side in (gap.prefix, gap.suffix)
         )
         return Gap(element, prefix, suffix)
+
+
+def _occurrences(name: str) -> re.Pattern[str]:
+    """The name as a whole word anywhere, since a comment or a string gives it away just as well.
+
+    The letter of an escape or of a string's prefix is no name, and a word may follow an escape.
+    """
+    word = re.escape(name)
+    start = r"(?:(?<![\w\\])|(?<=\\[nrt]))" if len(name) == 1 else r"(?:(?<!\w)|(?<=\\[nrt]))"
+    if re.fullmatch("[bfrul]{1,2}", name, re.IGNORECASE):
+        start += rf"""(?!(?<!["']){word}["'])"""
+    return re.compile(rf"{start}{word}(?!\w)")

@@ -35,8 +35,9 @@ class EditMatcher:
         target, text = element.text.strip(), answer.text.strip()
         if element.kind in NAME_KINDS:
             return Match(text == target, 100.0 * (text == target))
-        if answer.finish_reason == "length" and text:
-            target = target[: len(text)]  # the token limit is ours, and not the model's mistake
+        if answer.finish_reason == "length":
+            # The token limit is ours, and no mistake of the model's. Blanks that it spent are.
+            target = target[: len(answer.text)]
         longest = max(len(target), len(text), 1)
         similarity = 100 * (longest - Levenshtein.distance(target, text)) / longest
         return Match(similarity >= self.threshold, similarity)

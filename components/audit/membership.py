@@ -31,7 +31,7 @@ class RandomMembers:
 @register("membership", "comment_ratio")
 @dataclass(frozen=True)
 class CommentRatio:
-    """Repositories with a usual share of comments, as in TraWiC. The blind control sees this."""
+    """Repositories whose audited code has a usual share of comments, as in TraWiC."""
 
     low: Annotated[float, Field(ge=0, le=1)] = 0.01
     high: Annotated[float, Field(ge=0, le=1)] = 0.8

@@ -85,6 +85,11 @@ def _warnings(metrics: Metrics, exposure: int) -> list[str]:
             f"non-members with AUC {with_interval(metrics, 'blind_auc')}. The two sides differ as "
             "code, so the audit's AUC does not show that the model remembers them."
         )
+    if not any(metrics[f"{side}_hit_rate_{kind}"] for side in SIDES for kind in KINDS):
+        warnings.append(
+            "The model filled no gap correctly. The scores then reflect only which kinds of "
+            "element each file has, and say nothing about the model."
+        )
     fewest = min(metrics[f"{side}_repositories"] or 0 for side in SIDES)
     if fewest < _ENOUGH_REPOSITORIES:
         warnings.append(f"One side has only {fewest} repositories, so the figures are rough.")

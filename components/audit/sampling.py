@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from codelantern.components.code.elements import Element, find_elements
-from codelantern.components.data.corpus import Corpus, SourceFile
+from codelantern.components.data.corpus import Corpus
+from codelantern.components.data.source import SourceFile
 from codelantern.console import progress
 from codelantern.context import Context
 from codelantern.files import digest

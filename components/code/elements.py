@@ -38,9 +38,12 @@ class Element:
 def find_elements(source: str, language: Language, counts: Counter[str]) -> list[Element]:
     """The elements in source order. What is left out is added to `counts`."""
     data = source.encode()
-    if (root := parse(data, language, counts)) is None:
+    if not (roots := parse(data, language, counts)):
         return []
-    captures = QueryCursor(language.query).captures(root)
+    captures, *fragments = (QueryCursor(language.query).captures(root) for root in roots)
+    for fragment in fragments:
+        for kind in TEXT_KINDS:
+            captures.setdefault(kind, []).extend(fragment.get(kind, ()))
     captures["docstring"] = [*captures.get("docstring", ()), *_docstrings(captures.get("body", []))]
     captures["variable"] = list(_declared(captures, data, language.has_scopes))
     # A node with two captures takes the later kind: function over variable, docstring over string.

@@ -21,6 +21,8 @@ class Language:
     block_comment: tuple[str, ...]
     #: How many different indentations the grammar can take, or 0 for any number.
     max_indents: int
+    #: Its first group matches text that is parsed apart, for its strings and comments.
+    fragments: re.Pattern[bytes]
     grammar: tree_sitter.Language
     query: tree_sitter.Query
 
@@ -40,6 +42,12 @@ def languages(extra: Path | None = None) -> dict[str, Language]:
     }
 
 
+def by_suffix(name: str, known: dict[str, Language]) -> Language | None:
+    """The language of a file's name. The user's own come before the built-in ones."""
+    suffix = Path(name).suffix.lower()
+    return next((it for it in reversed(known.values()) if suffix in it.suffixes), None)
+
+
 @cache
 def _load(file: Path, query: str) -> Language:
     header = dict(re.findall(r"^; *(\w+): *(.*?) *$", query, re.MULTILINE))
@@ -52,10 +60,12 @@ def _load(file: Path, query: str) -> Language:
     try:
         grammar = tree_sitter.Language(importlib.import_module(module).language())
         compiled = tree_sitter.Query(grammar, query)
+        pattern = header.get("fragments", "(?!)()").encode()
+        fragments = re.compile(pattern, re.MULTILINE | re.DOTALL)
     except ModuleNotFoundError as error:
         package = module.replace("_", "-")
         raise ConfigError(f"{file} needs its grammar. Run: pip install {package}") from error
-    except tree_sitter.QueryError as error:
+    except (tree_sitter.QueryError, re.error) as error:
         raise ConfigError(f"{file}: {error}. Fix the query.") from error
     return Language(
         file.stem.lower(),
@@ -63,6 +73,7 @@ def _load(file: Path, query: str) -> Language:
         header.get("line_comment", ""),
         tuple(header.get("block_comment", "").split()),
         int(header["max_indents"]) if header.get("max_indents", "").isdigit() else 0,
+        fragments,
         grammar,
         compiled,
     )

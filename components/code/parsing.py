@@ -13,17 +13,29 @@ MAX_DEPTH = 30_000
 _LINE = re.compile(rb"^((?:[ \t\f]|\\\n)*+)[^\n]+\n?", re.MULTILINE)
 
 
-def parse(data: bytes, language: Language, counts: Counter[str]) -> Node | None:
-    """The root of the tree, or None if it is too deep. What is left out is added to `counts`."""
+def parse(data: bytes, language: Language, counts: Counter[str]) -> list[Node]:
+    """The root of the file's tree, then those of its fragments; none if a tree is too deep.
+
+    What is left out is added to `counts`.
+    """
+    spans = [found.span(1) for found in language.fragments.finditer(data) if found.lastindex]
+    rest = bytearray(data)
+    for start, end in spans:
+        rest[start:end] = b" " * (end - start)
     parser = Parser(language.grammar)
     if language.max_indents and (ranges := _without_deep_lines(data, language.max_indents)):
         counts["truncated_too_deep"] += 1
         parser.included_ranges = ranges
-    root = parser.parse(data).root_node
-    if _deeper_than(root, MAX_DEPTH):
+    roots = [parser.parse(bytes(rest)).root_node]
+    for start, end in spans:
+        parser.included_ranges = [Range((0, 0), (0, 0), start, end)]
+        roots.append(parser.parse(data).root_node)
+    if any(_deeper_than(root, MAX_DEPTH) for root in roots):
         counts["skipped_too_deep"] += 1
-        return None
-    return root
+        return []
+    if roots[0].has_error:
+        counts["truncated_syntax_error"] += 1
+    return roots
 
 
 def _without_deep_lines(data: bytes, limit: int) -> list[Range]:

@@ -8,9 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Protocol
 
-from codelantern.components.code.languages import Language, languages
-from codelantern.components.data.source import MAX_BYTES, Unreadable, normalise, read_source
-from codelantern.components.data.tables import is_table, read_rows
+from codelantern.components.code.languages import Language, by_suffix, languages
+from codelantern.components.data.corpus_rows import from_rows
+from codelantern.components.data.source import (
+    MAX_BYTES,
+    SourceFile,
+    Unreadable,
+    normalise,
+    read_source,
+)
+from codelantern.components.data.tables import is_table
 from codelantern.components.data.walk import walk
 from codelantern.context import Context
 from codelantern.errors import ConfigError, nearest
@@ -24,23 +31,6 @@ _REPOSITORY_SIGNS = (
     *(".git", ".hg", "pyproject.toml", "setup.py", "__init__.py", "package.json"),
     *("pom.xml", "build.gradle", "build.gradle.kts", "CMakeLists.txt", "Makefile"),
 )
-_COLUMNS = {
-    "text": ("content", "text", "code", "source"),
-    "path": ("path", "file", "filename", "file_path", "max_stars_repo_path", "id"),
-    "repository": ("repository", "repo", "repo_name", "max_stars_repo_name", "project", "group"),
-    "language": ("language", "lang"),
-}
-
-
-@dataclass(frozen=True)
-class SourceFile:
-    #: Unique in its corpus.
-    id: str
-    #: Relative to `data.path`.
-    path: str
-    repository: str
-    language: Language
-    text: str
 
 
 @kind("data")
@@ -75,6 +65,9 @@ class SourceCorpus:
     layout: Literal["auto", "repository", "repositories"] = "auto"
     #: For a lone file or a row whose language cannot be told from its name.
     language: str | None = None
+    #: For JSON Lines whose columns have other names than the usual ones.
+    text_column: str | None = None
+    repository_column: str | None = None
     #: A folder of query files for further languages.
     queries: Annotated[Path | None, Input()] = None
 
@@ -89,7 +82,8 @@ class SourceCorpus:
         if self.path is None or self.path.is_dir():
             found = self._from_folder(known, counts)
         elif is_table(self.path):
-            found = self._from_table(self.path, known, counts)
+            named = {"text": self.text_column, "repository": self.repository_column}
+            found = from_rows(self.path, named, known, self.language, counts, self.context.warnings)
         else:
             found = self._from_file(self.path, known, counts)
         empty = True
@@ -119,43 +113,12 @@ class SourceCorpus:
     def _from_file(
         self, file: Path, known: dict[str, Language], counts: Counter[str]
     ) -> Iterator[SourceFile]:
-        language = _by_suffix(file.name, known) or known.get(self.language or "")
+        language = by_suffix(file.name, known) or known.get(self.language or "")
         if language is None:
             counts["skipped_other_language"] += 1
         elif (text := _read(file, counts)) is not None:
             name = normalise(file.name)
             yield SourceFile(name, name, PurePosixPath(name).stem, language, text)
-
-    def _from_table(
-        self, table: Path, known: dict[str, Language], counts: Counter[str]
-    ) -> Iterator[SourceFile]:
-        ids = set()
-        for line, row in read_rows(table):
-            column = next((name for name in _COLUMNS["text"] if name in row), None)
-            if column is None or not isinstance(row[column], str | None):
-                raise ConfigError(
-                    f"{table}, line {line}: no source text. Put it as a string under one of: "
-                    f"{', '.join(_COLUMNS['text'])}."
-                )
-            text = normalise(row[column] or "")
-            path = _cell(row, "path") or f"line-{line}"
-            repository = _cell(row, "repository")
-            if named := _cell(row, "language").lower():
-                language = known.get(named) or _by_suffix(f"file.{named}", known)
-            else:
-                fallback = self.language or ("" if PurePosixPath(path).suffix else "python")
-                language = _by_suffix(path, known) or known.get(fallback)
-            if row[column] is None:
-                counts["skipped_no_text"] += 1
-            elif language is None:
-                counts["skipped_other_language"] += 1
-            elif len(text) > MAX_BYTES or "\0" in text:
-                counts["skipped_binary" if "\0" in text else "skipped_too_large"] += 1
-            else:
-                name = f"{repository}/{path}" if repository else path
-                name += f"#{line}" if name in ids else ""
-                ids.add(name)
-                yield SourceFile(name, path, repository or path.split("/")[0], language, text)
 
 
 def _stdlib() -> Path:
@@ -173,15 +136,10 @@ def _source_files(
     local = ("test", "site-packages", "lib-dynload", "config-*", "_sysconfigdata*", "sitecustom*")
     without = [] if folder else [path.name for name in local for path in _stdlib().glob(name)]
     for file in walk(folder or _stdlib(), counts, without):
-        if language := _by_suffix(file.name, known):
+        if language := by_suffix(file.name, known):
             yield file, language
         else:
             counts["skipped_other_language"] += 1
-
-
-def _by_suffix(name: str, known: dict[str, Language]) -> Language | None:
-    suffix = PurePosixPath(name).suffix.lower()
-    return next((it for it in reversed(known.values()) if suffix in it.suffixes), None)
 
 
 def _read(file: Path, counts: Counter[str]) -> str | None:
@@ -191,8 +149,3 @@ def _read(file: Path, counts: Counter[str]) -> str | None:
         _log.info("Skipped %s: %s", file, reason)
         counts[f"skipped_{reason}"] += 1
         return None
-
-
-def _cell(row: dict[str, Any], field: str) -> str:
-    values = (row.get(name) for name in _COLUMNS[field])
-    return normalise(next((str(it).strip() for it in values if it not in (None, "")), ""))

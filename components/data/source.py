@@ -3,7 +3,10 @@
 import codecs
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+
+from codelantern.components.code.languages import Language
 
 MAX_BYTES = 16_000_000
 
@@ -15,6 +18,17 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _DECLARED = re.compile(rb"(?:[^\r\n]*(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    #: Unique in its corpus.
+    id: str
+    #: Relative to `data.path`.
+    path: str
+    repository: str
+    language: Language
+    text: str
 
 
 class Unreadable(Exception):

@@ -33,7 +33,11 @@ def read_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
                 f"{path}, line {number}: this is not a JSON object. "
                 "JSON Lines has one whole object on each line."
             )
-        yield number, {re.sub(r"[\s-]+", "_", key.strip().lower()): it for key, it in row.items()}
+        yield number, {column_name(key): value for key, value in row.items()}
+
+
+def column_name(header: str) -> str:
+    return re.sub(r"[\s-]+", "_", header.strip().lower())
 
 
 def _lines(path: Path) -> Iterator[str]:

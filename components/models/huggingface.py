@@ -68,7 +68,8 @@ class HuggingFace:
             "revision": revision_of(weights),
             "dtype": self.dtype,
             "decoding": _DECODING_VERSION,
-            "transformers": metadata.version("transformers"),
+            "device": self.device.partition(":")[0],
+            "versions": [metadata.version(name) for name in ("torch", "transformers")],
         }
 
     def generate(self, requests: Sequence[Request]) -> list[Completion | Failure]:

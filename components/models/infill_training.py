@@ -1,5 +1,6 @@
 """Trains a causal model to fill in the middle, with the loss on every token as real ones have."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,6 @@ from codelantern.components.models.backend import Weights
 from codelantern.components.models.infilling import END, SENTINELS, encode, infill_prompt
 from codelantern.components.models.loading import context_length, load, no_progress_bars
 from codelantern.components.models.tuning import Curriculum, Example, FullTuning
-from codelantern.trainers import Point
 
 _IGNORED = -100
 #: Text further from the gap than this many characters for each token cannot fit anyway.
@@ -24,8 +24,8 @@ _CHARS_PER_TOKEN = 8
 
 def train(
     tuning: FullTuning, base: Weights | None, curriculum: Curriculum, folder: Path, scratch: Path
-) -> tuple[list[Point], int]:
-    """Saves the model in `folder`. Returns the curve, and the epoch whose weights were kept."""
+) -> dict[str, Any]:
+    """Saves the model in `folder`. Returns the other fields of `Trained`."""
     torch.set_num_threads(tuning.context.threads)
     torch.manual_seed(tuning.context.seed)
     model, tokenizer = _extended(base) if base else _new(tuning, curriculum)
@@ -42,7 +42,9 @@ def train(
     with no_progress_bars():
         model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
-    return curve, int(module.epochs_done)
+    examples = Counter(example for epoch in curriculum.epochs for example in epoch)
+    truncated = sum(count for example, count in examples.items() if module.encoded(example)[1])
+    return {"curve": curve, "epochs": int(module.epochs_done), "truncated": truncated}
 
 
 def _new(tuning: FullTuning, curriculum: Curriculum) -> tuple[Any, Any]:
@@ -108,7 +110,7 @@ class InfillModule(pl.LightningModule):
     def val_dataloader(self) -> DataLoader[Example]:
         return self._loader(self._curriculum.validation)
 
-    def on_train_epoch_start(self) -> None:
+    def on_train_epoch_end(self) -> None:
         self.epochs_done.fill_(self.current_epoch + 1)
 
     def training_step(self, batch: torch.Tensor) -> torch.Tensor:
@@ -146,14 +148,15 @@ class InfillModule(pl.LightningModule):
         return DataLoader(examples, self._batch_size, sampler=sampler, collate_fn=self._batch)
 
     def _batch(self, examples: Sequence[Example]) -> torch.Tensor:
-        rows = [torch.tensor(self._ids(example)) for example in examples]
+        rows = [torch.tensor(self.encoded(example)[0]) for example in examples]
         return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=_IGNORED)
 
-    def _ids(self, example: Example) -> list[int]:
+    def encoded(self, example: Example) -> tuple[list[int], bool]:
+        """The example's ids, and whether it was cut to fit."""
         text, start, end = self._curriculum.texts[example.text], example.start, example.end
         middle = [*encode(self._tokenizer, text[start:end]), self._tokenizer.eos_token_id]
-        middle = middle[: self._max_tokens // 2]
+        middle, rest = middle[: self._max_tokens // 2], middle[self._max_tokens // 2 :]
         reach = _CHARS_PER_TOKEN * self._max_tokens
         prefix, suffix = text[max(0, start - reach) : start], text[end : end + reach]
-        prompt, _ = infill_prompt(self._tokenizer, prefix, suffix, self._max_tokens - len(middle))
-        return prompt + middle
+        prompt, cut = infill_prompt(self._tokenizer, prefix, suffix, self._max_tokens - len(middle))
+        return prompt + middle, cut or bool(rest) or len(prefix + suffix) < len(text) - end + start

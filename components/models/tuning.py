@@ -44,6 +44,8 @@ class Trained:
     curve: list[Point]
     #: How many epochs the kept weights have had. Early stopping makes it fewer than were given.
     epochs: int
+    #: Examples that were cut to fit the context.
+    truncated: int = 0
 
 
 @kind("tuning")
@@ -88,13 +90,16 @@ class FullTuning:
         def build(folder: Path, scratch: Path) -> None:
             from codelantern.components.models.infill_training import train
 
-            curve, epochs = train(self, base, curriculum, folder / "model", scratch)
-            write_json(folder / "training.json", {"curve": curve, "epochs": epochs})
+            facts = train(self, base, curriculum, folder / "model", scratch)
+            write_json(folder / "training.json", facts)
             context.usage["models_trained"] += 1
 
         context.usage["models_trained"] += 0
         folder = context.cache.folder("models", key, build)
         trained = Trained(folder / "model", **read_json(folder / "training.json"))
+        context.counts["truncated_training_example"] += trained.truncated
+        if base:
+            context.models["base"] = str(key["base"])
         for point in trained.curve:
             context.curve("training", point)
         return trained

@@ -2,6 +2,8 @@
 ; suffixes: .c .h
 ; line_comment: //
 ; block_comment: /* */
+; fragments: /\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"|'\\?"'|^[ \t]*#[ \t]*define[ \t]+\w+((?:\\\n|/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"|[^\n])+)
+;   The grammar does not look inside a macro's body, and takes "a/*" there for a comment's start.
 
 (function_declarator declarator: (identifier) @function)
 
@@ -10,7 +12,7 @@
 (enum_specifier name: (type_identifier) @class body: (_))
 (type_definition
   type: [(struct_specifier body: (_)) (union_specifier body: (_)) (enum_specifier body: (_))]
-  declarator: (type_identifier) @class)
+  declarator: [(type_identifier) @class (pointer_declarator declarator: (type_identifier) @class)])
 
 (declaration declarator: (identifier) @variable)
 (init_declarator declarator: (identifier) @variable)

@@ -13,7 +13,8 @@ from codelantern.components.audit.membership import RandomMembers
 from codelantern.components.audit.sampling import draw
 from codelantern.components.audit.split import split
 from codelantern.components.code.languages import languages
-from codelantern.components.data.corpus import SourceCorpus, SourceFile
+from codelantern.components.data.corpus import SourceCorpus
+from codelantern.components.data.source import SourceFile
 
 LINES = ["a{} = 'é'\n", "# note {}\n", 'def f{}(x):\n    """{long}"""\n', "b{} = 1; ", "\n" * 50]
 

@@ -71,8 +71,17 @@ def test_the_cap_is_seeded_and_counted(make_context):
         ("docstring", "abcdefghij", "abc", "stop", False, 30),
         ("docstring", "abcdefghij", "abc", "length", True, 100),
         ("docstring", "abcdefghij", "  ", "length", False, 0),
+        ("docstring", "abcdefghij", "a" + " " * 20, "length", False, 10),
     ],
 )
 def test_matching(kind, target, answer, reason, hit, similarity):
     match = EditMatcher().match(Element(kind, target, 0, 1), Completion(answer, reason, 1, 1))
     assert (match.hit, match.similarity) == (hit, similarity)
+
+
+@pytest.mark.parametrize(
+    ("name", "rest", "shown"),
+    [("n", ' = "\\n" * n', ' = "\\n" * MASK'), ("f", ' = f"{f}", "f"', ' = f"{MASK}", "MASK"')],
+)
+def test_escapes_and_string_prefixes_are_no_names(context, name, rest, shown):
+    assert AllOccurrences(context).gap(name + rest, Element("variable", name, 0, 1)).suffix == shown

@@ -173,7 +173,7 @@ def test_5000_levels_of_indentation_lose_only_the_deep_lines():
     counts = Counter()
     found = find(f"before = 1\n{source}after = 'end'\n", counts=counts)
     assert [it.text for it in found] == ["before", "after", "end"]
-    assert counts == {"truncated_too_deep": 1}
+    assert counts["truncated_too_deep"] == 1
 
 
 def test_a_tree_past_the_depth_limit_is_counted():
@@ -203,3 +203,36 @@ def test_a_bad_query_file_says_what_to_do(tmp_path, grammar, query, message):
     (tmp_path / "bad.scm").write_text(f"; grammar: {grammar}\n; suffixes: .x\n{query}")
     with pytest.raises(ConfigError, match=message):
         languages(tmp_path)
+
+
+def test_c_macros_keep_their_strings_and_comments():
+    source = """#define GLOB "logs/*" // where
+#define TWICE(x) \\
+    printf("é", x) /* both */
+/*
+#define OLD 1 */
+typedef struct { int n; } *Handle;
+int after(void); /* end */
+"""
+    assert [(it.kind, it.text, it.line) for it in find(source, "c")] == [
+        ("string", "logs/*", 1),
+        ("comment", "where", 1),
+        ("string", "é", 3),
+        ("comment", "both", 3),
+        ("comment", "#define OLD 1", 5),
+        ("variable", "n", 6),
+        ("class", "Handle", 6),
+        ("function", "after", 7),
+        ("comment", "end", 7),
+    ]
+
+
+def test_javascript_names_that_are_given_a_function():
+    source = """exports.run = function () {}; module.exports = () => ({ go: () => 1, n: 2 });
+const Box = class { handle = () => {} }; for ([k, v] of pairs) {}"""
+    assert [(it.kind, it.text) for it in find(source, "javascript")] == [
+        ("function", "run"),
+        ("function", "go"),
+        ("class", "Box"),
+        ("function", "handle"),
+    ]

@@ -101,3 +101,15 @@ def test_the_default_has_a_repository_for_each_module_of_the_standard_library(co
     assert repositories["argparse.py"] == "argparse"
     assert len(set(repositories.values())) >= 150
     assert not {"test", "site-packages"} & set(repositories.values())
+
+
+def test_guesses_about_rows_become_warnings_until_the_columns_are_named(tmp_path, context):
+    tree(
+        tmp_path, {"rows.jsonl": '{"id": "v1.2", "text": "prose", "Body": "int x;", "Owner": "o"}'}
+    )
+    named = {"text_column": "Body", "repository_column": "Owner", "language": "c"}
+    [file] = SourceCorpus(context, tmp_path / "rows.jsonl", **named).files()
+    assert (file.text, file.repository, context.warnings) == ("int x;", "o", [])
+    assert listed(context, tmp_path / "rows.jsonl") == [("v1.2", "v1.2", "python")]
+    assert ["data.language" in it for it in context.warnings] == [True, False]
+    assert "data.repository_column" in context.warnings[1]
