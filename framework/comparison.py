@@ -148,6 +148,8 @@ def _shared(first: Run, second: Run) -> Iterator[tuple[str, list[float], list[st
     outcomes = [it for it in first.state["outcomes"] if it in second.state["outcomes"]]
     if not outcomes:
         return
+    before: dict[tuple[str, str], list[Any]]
+    after: dict[tuple[str, str], list[Any]]
     before, after = (
         {
             (record["group"], record["id"]): [record.get(name) for name in outcomes]

@@ -48,7 +48,7 @@ class Override:
             raise ConfigError(f"sweep.params: give '{key}' a list, as in 'study.key: [1, 2]'.")
         if not isinstance(values, str):
             listed = values if isinstance(values, list) else [values]
-            values = f"choice({','.join(map(_written, listed))})"
+            values = ",".join(map(_written, listed))
         return cls(key, values, typed=False)
 
     def sweep(self) -> Any:
@@ -73,7 +73,7 @@ class Override:
         elif parsed.is_interval_sweep():
             raise ConfigError(f"{self} is not a list of values. Search it with sweep=optuna.")
         else:
-            texts = list(itertools.islice(parsed.sweep_string_iterator(), MAX_VALUES + 1))
+            texts = list(map(_written, itertools.islice(parsed.sweep_iterator(), MAX_VALUES + 1)))
         if not 0 < len(texts) <= MAX_VALUES:
             raise ConfigError(f"{self} must give from 1 to {MAX_VALUES:,} values.")
         return [replace(self, text=text) for text in texts]
@@ -106,9 +106,11 @@ class Override:
 
 
 def _written(value: Any) -> str:
-    """A value from YAML, in Hydra's grammar."""
+    """A value, in Hydra's grammar."""
     if isinstance(value, list):
         return f"[{','.join(map(_written, value))}]"
-    if isinstance(value, str) and not re.fullmatch(r"[A-Za-z_][\w./-]*", value, re.ASCII):
+    if isinstance(value, QuotedString):
+        value = value.text
+    if isinstance(value, str) and not re.fullmatch(r"(?!null$)[\w./-]+", value, re.ASCII):
         return QuotedString(value, Quote.single).with_quotes()
     return "null" if value is None else str(value)

@@ -39,7 +39,7 @@ def carry_out(launch: Launch) -> int:
         say(f"Summary: {launch.folder / SUMMARY}\nReport: {launch.folder / REPORT}")
     elif done:
         _show_run(launch.folder)
-    elif rows[0].error.startswith("ConfigError"):
+    if not launch.is_sweep and rows[0].error.startswith("ConfigError"):
         return 2
     return 0 if done else 1
 

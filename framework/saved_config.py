@@ -34,7 +34,9 @@ def read_saved(path: Path) -> dict[str, Any]:
         raise ConfigError(f"{file} has no 'study'. Give a {CONFIG} that a run saved.")
     if (written := config.get("format", FORMAT)) not in range(1, FORMAT + 1):
         raise ConfigError(f"{file} has format {written}, from a newer Codelantern. Upgrade.")
-    kept = {key: value for key, value in config.items() if key not in _NOT_THEIRS}
+    kept = {
+        key: value for key, value in config.items() if str(key).partition(".")[0] not in _NOT_THEIRS
+    }
     return kept | {"logger": {"component": "none"}}
 
 
@@ -50,9 +52,10 @@ def _parse(file: Path) -> Any:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             # A few aliases can stand for gigabytes.
             if isinstance(event, yaml.AliasEvent) or depth > _MAX_DEPTH:
+                line = event.start_mark.line + 1 if event.start_mark else 1
                 raise ConfigError(
-                    f"{file}, line {event.start_mark.line + 1}: a saved config has no aliases, and "
-                    f"nests {_MAX_DEPTH} deep at most. Write the values out."
+                    f"{file}, line {line}: a saved config has no aliases, and nests {_MAX_DEPTH} "
+                    "deep at most. Write the values out."
                 )
         return yaml.safe_load(data)
     except (OSError, ValueError, yaml.YAMLError) as error:

@@ -3,7 +3,6 @@
 import subprocess
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -13,9 +12,7 @@ from pydantic import Field
 from codelantern.job import available_cores
 from codelantern.registry import register
 from codelantern.run_folder import read_state, record_failure
-from codelantern.sweeps.task import Task, start_worker
-
-_SECONDS_TO_STOP = 20
+from codelantern.sweeps.task import Task, start_worker, stop_workers
 
 
 @register("launcher", "basic")
@@ -56,7 +53,7 @@ class JoblibLauncher:
                 if stopping.is_set():
                     return
                 workers.discard(worker)
-                _close(worker)
+            stop_workers([worker])
             if status and read_state(task.job.run_dir).get("status") != "interrupted":
                 record_failure(task.job, RuntimeError(f"Its process ended with status {status}."))
                 task.announce()
@@ -66,16 +63,4 @@ class JoblibLauncher:
         finally:
             with guard:
                 stopping.set()
-            for worker in workers:
-                _close(worker)
-            for worker in workers:
-                try:
-                    worker.wait(_SECONDS_TO_STOP)
-                except subprocess.TimeoutExpired:
-                    worker.kill()
-
-
-def _close(worker: "subprocess.Popen[str]") -> None:
-    with suppress(OSError):
-        if worker.stdin:
-            worker.stdin.close()
+            stop_workers(workers)

@@ -20,7 +20,7 @@ from codelantern.errors import ConfigError
 from codelantern.marks import Permission
 from codelantern.registry import register
 from codelantern.run_folder import read_state, record_failure
-from codelantern.sweeps.task import Task, start_worker
+from codelantern.sweeps.task import Task, start_worker, stop_workers
 
 _Word = Annotated[str | None, Field(pattern=r"^[\w.,:&|*+\[\]-]+$")]
 #: Slurm's default MaxArraySize allows no more.
@@ -123,7 +123,11 @@ class _OnNode:
     threads: int
 
     def __call__(self, message: str) -> None:
-        start_worker(message, self.threads).wait()
+        worker = start_worker(message, self.threads)
+        try:
+            worker.wait()
+        finally:
+            stop_workers([worker])
 
     def checkpoint(self, message: str) -> Any:
         from submitit.helpers import DelayedSubmission

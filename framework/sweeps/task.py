@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from codelantern.catalog import Catalog
@@ -11,6 +13,8 @@ from codelantern.console import say
 from codelantern.job import Job
 from codelantern.run_folder import read_state, record_failure
 from codelantern.runner import execute
+
+_SECONDS_TO_STOP = 20
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,6 @@ class Task:
 
 
 def start_worker(message: str, threads: int | None) -> "subprocess.Popen[str]":
-    """Close the worker's standard input to stop it."""
     limits = {f"{name}_NUM_THREADS": str(threads) for name in ("OMP", "MKL", "OPENBLAS") if threads}
     worker = subprocess.Popen(
         # -P, so that no file in the working directory can stand in for a library.
@@ -62,3 +65,16 @@ def start_worker(message: str, threads: int | None) -> "subprocess.Popen[str]":
     )
     print(message, file=worker.stdin, flush=True)
     return worker
+
+
+def stop_workers(workers: Collection["subprocess.Popen[str]"]) -> None:
+    """Ask them all to stop, and kill any that does not."""
+    for worker in workers:
+        with suppress(OSError):
+            if worker.stdin:
+                worker.stdin.close()
+    for worker in workers:
+        try:
+            worker.wait(_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            worker.kill()

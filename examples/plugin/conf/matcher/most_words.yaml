@@ -1,0 +1,3 @@
+# Three words in four must agree.
+component: word_overlap
+share: 0.75

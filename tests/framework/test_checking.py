@@ -1,0 +1,143 @@
+"""What the user is told about a config, before anything runs."""
+
+import inspect
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from codelantern.catalog import Catalog
+from codelantern.overrides import Override
+from codelantern.schema import schema_of
+
+CATALOG = Catalog()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("experiment=audti", "Did you mean 'audit'?"),
+        ("experiment=audit clasifier=svm", "Did you mean 'classifier'?"),
+        ("experiment=audit classifier=svn", "Did you mean 'svm'?"),
+        ("experiment=audit classifier.component=svn", "Did you mean 'svm'?"),
+        ("experiment=audit matcher.treshold=1", "Did you mean 'matcher.threshold'?"),
+        ("experiment=audit study.threshold=1", "Did you mean 'matcher.threshold'?"),
+        ("experiment=audit sed=1", "Did you mean 'seed'?"),
+        ("experiment=audit study.spans=randon", "Did you mean 'random'?"),
+        ("experiment=audit +study._target_=os.system", "Unknown key"),
+        ("experiment=audit matcher.threshold=101", "matcher.threshold=101: It should be less"),
+        ("experiment=audit study.exposure=true", "not a true-or-false"),
+        ("experiment=audit seed=1,2", "Add -m"),
+        ("experiment=audit classifier=svm,xgboost", "Add -m"),
+        ("experiment=audit data.path=nowhere", "no such file or folder"),
+        ("experiment=audit data.path=", "is empty"),
+        ("experiment=audit data.path=my code", "quote the whole argument"),
+        ("experiment=audit data.language=jav", "Did you mean 'java'?"),
+        ("experiment=audit model.name=.", "needs a config.json"),
+        ("experiment=audit model.name=./none", "no such file or folder"),
+        ("experiment=audit trainer=ddp trainer.devices=99", "Use trainer=cpu"),
+        ("experiment=audit seed=${nothing}", "seed: "),
+        ("experiment=audit run_dir=/dev/null/run", "run_dir=/dev/null/run"),
+        ("experiment=audit hydra/launcher=joblib", "launcher=joblib"),
+        ("experiment=elements classifier=svm", "has no 'classifier'"),
+        ("seed=1", "Choose from: audit, elements"),
+        ("lst", "Did you mean 'list'?"),
+        ("list clasifier", "Did you mean 'classifier'?"),
+    ],
+)
+def test_a_mistake_gets_status_2_and_a_remedy(cli, arguments, message):
+    status, output = cli(*arguments.split())
+    assert (status, "Traceback" in output) == (2, False)
+    assert message in output
+    assert not Path("outputs").exists()
+
+
+def test_all_mistakes_are_reported_together(cli):
+    _, output = cli("check", "experiment=audit", "seed=-1", "study.exposur=1", "masking.cap=x")
+    assert len(output.splitlines()) == 3
+
+
+def test_defaults_need_no_plus_and_leave_with_their_component(cli):
+    words = ["classifier=svm", "classifier.c=[1]", "seed=3", "study.exposure=${seed}"]
+    config = yaml.safe_load(cli("check", "experiment=audit", *words)[1])
+    assert config["classifier"]["c"] == [1] and "n_estimators" not in config["classifier"]
+    assert config["study"]["exposure"] == 3
+    assert not Path("outputs").exists()
+
+
+def test_the_hash_covers_settings_and_not_plumbing(cli):
+    def folder(*words):
+        return yaml.safe_load(cli("check", "experiment=audit", *words)[1])["run_dir"]
+
+    same = ["matcher.threshold=60.0", "logger=wandb", "launcher=joblib", "cache_dir=elsewhere"]
+    assert folder() == folder(*same) != folder("matcher.threshold=61")
+
+
+@pytest.mark.parametrize("multirun", [[], ["-m"]])
+@pytest.mark.parametrize(
+    "name", ["my code", "a,b", "a=b", "[x]", "(é), 日本", "007", "it's", "1e3"]
+)
+def test_any_path_works_unquoted(cli, name, multirun):
+    Path(name).mkdir()
+    words = [f"data.path={name}", f"cache_dir={name}/c"]
+    config = yaml.safe_load(cli("check", *multirun, "experiment=elements", *words)[1])
+    assert config["data"]["path"] == str(Path(name).absolute())
+    assert config["cache_dir"] == str(Path(name, "c").absolute())
+
+
+@given(st.lists(st.text("ab ,='\"[(é\\$1", min_size=1) | st.integers(), min_size=1, max_size=4))
+def test_a_list_in_a_sweep_file_survives_the_override_grammar(values):
+    found = Override.of("key", values).values()
+    assert [it.value(isinstance(x, str)) for it, x in zip(found, values, strict=True)] == values
+
+
+@pytest.mark.parametrize("command", ["--help", "list", "check experiment=audit"])
+def test_quick_commands_import_nothing_heavy(command):
+    process = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "codelantern", *command.split()],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in process.stderr.splitlines()}
+    assert "codelantern.cli" in imported and "audit" in process.stdout
+    assert not imported & {"torch", "transformers", "wandb", "sklearn", "pytorch_lightning"}
+    if "check" not in command:
+        assert not any(name.startswith("codelantern.components.") for name in imported)
+
+
+@pytest.mark.parametrize("key", CATALOG.registry.entries)
+def test_every_component_has_a_summary_and_a_typed_signature(key):
+    entry = CATALOG.registry.entries[key]
+    assert entry.summary.endswith(".")
+    parameters = inspect.signature(entry.load()).parameters.values()
+    assert all(it.annotation is not it.empty for it in parameters)
+    for setting in schema_of(entry.load()).settings.values():
+        assert setting.parse(setting.plain(setting.default)) == setting.default
+
+
+@pytest.mark.parametrize(
+    ("group", "name"), [(group, it) for group, its in CATALOG.presets.groups.items() for it in its]
+)
+def test_every_shipped_config_is_valid(cli, program, group, name):
+    words = ["experiment=audit", f"{group}={name}"]
+    if group == "experiment":
+        header, command = CATALOG.presets.groups[group][name].read_text().splitlines()[:2]
+        assert header == "# @package _global_"
+        words = shlex.split(command.removeprefix("# codelantern"))
+    if name == "slurm":
+        program("sbatch")
+    extra = {"trainer": ["trainer.accelerator=cpu"], "sweep": ["seed=0,1"]}.get(group, [])
+    status, output = cli("check", "-m", *words, *extra)
+    assert status == 0, output
+
+
+def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    status, output = cli("check", "experiment=audit", "classifier=xgboost")
+    assert status == 2 and 'pip install ".[xgboost]"' in output

@@ -1,0 +1,35 @@
+import re
+from pathlib import Path
+
+
+def test_two_runs(cli, toy):
+    cli(*toy, "run_dir=a")
+    cli(*toy, "run_dir=b", "study.x=1.5", "cache_dir=other")
+    status, output = cli("compare", "a", "b", "run_dir=both")
+    assert status == 0
+    assert re.search(r"study\.x +1\.0 +1\.5", output)
+    assert "cache_dir" not in output and "seed" not in output
+    assert re.search(r"#2 minus #1 +value +40 in 20 groups +0\.500 .* <0\.001", output)
+    assert "Paired tests" in Path("both/report.html").read_text()
+
+
+def test_the_jobs_of_two_sweeps_meet_their_counterparts(cli, toy):
+    Path("fail-3").touch()
+    cli("-m", *toy, "study.x=1,2,3", "run_dir=a")
+    cli("-m", *toy, "study.x=2,1", "study.text=other", "run_dir=b")
+    _, output = cli("compare", "a", "b")
+    assert "a study.x=3 has not finished" in output
+    assert re.search(r"#3 minus #2 .* 0\.000 .* 1\.000", output) and "#4 minus #1" in output
+
+
+def test_runs_of_different_studies_get_no_test(cli, toy):
+    Path("a.py").write_text("a = 1")
+    cli(*toy, "run_dir=a")
+    cli("experiment=elements", "data.path=a.py", "run_dir=b")
+    assert "there is no test" in cli("compare", "a", "b")[1]
+
+
+def test_refusals(cli, toy):
+    cli(*toy, "run_dir=a")
+    for words in ([], ["a"], ["a", "nowhere"], ["a", "a", "run_dir=a"]):
+        assert cli("compare", *words)[0] == 2

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from codelantern.stats import holm, mean_by_group, mean_of_runs, paired_test
+
+
+def test_the_interval_of_a_mean_is_near_the_textbook_one():
+    rates = np.random.default_rng(0).random(200)
+    metrics = mean_by_group("m", rates, list(map(str, range(200))), seed=0)
+    expected = stats.norm.interval(0.95, rates.mean(), stats.sem(rates))
+    assert (metrics["m_low"], metrics["m_high"]) == pytest.approx(expected, abs=0.004)
+
+
+def test_too_few_groups_give_no_interval_and_no_p():
+    assert mean_by_group("m", np.ones(8), list("aabbccdd"), 0)["m_low"] is None
+    assert paired_test([1] * 8, list("aabbccdd"))["p_value"] is None
+
+
+def test_the_mean_over_seeds():
+    expected = stats.ttest_1samp([1, 2, 6], 0).confidence_interval()
+    assert list(mean_of_runs("m", [1, 2, 6]).values()) == pytest.approx([3, *expected])
+    assert mean_of_runs("m", [1, None, 6])["m"] is None
+
+
+def test_the_paired_test_counts_groups_and_not_items():
+    assert paired_test([1] * 60, list("abcdef") * 10)["p_value"] == pytest.approx(2 / 64, abs=0.006)
+    assert paired_test([0] * 6, list("abcdef"))["p_value"] == 1
+
+
+def test_holm():
+    assert holm([0.04, None, 0.01, 0.03]) == pytest.approx([0.06, None, 0.03, 0.06])

@@ -1,0 +1,5 @@
+# @package _global_
+model:
+  component: counting
+study:
+  component: toy
