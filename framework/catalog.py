@@ -4,14 +4,13 @@ An installed plugin is a package with an entry point in the group `codelantern.p
 are searched for components, and its `conf` folder for presets.
 """
 
-import sys
 from collections.abc import Iterable
 from importlib import metadata
 from os import PathLike
 from pathlib import Path
 
 from codelantern.errors import ConfigError
-from codelantern.files import digest, digest_file
+from codelantern.plugin_files import module_name, neighbours
 from codelantern.presets import Presets
 from codelantern.registry import Registry, modules_of, package_folder
 
@@ -30,16 +29,13 @@ class Catalog:
         for file in self.plugins:
             if not (file.is_file() and file.suffix == ".py"):
                 raise ConfigError(f"--plugin {file} is not a Python file. Check the path.")
-            # Named by content, so that a notebook that edits the file gets the new code.
-            modules[f"codelantern_plugin_{digest([file.name, digest_file(file)])[:12]}"] = file
-            if str(file.parent) not in sys.path:
-                sys.path.append(str(file.parent))  # for the modules beside it
+            modules[module_name(file)] = file
         own = [Path(it).expanduser().resolve() for it in config_dirs]
         for folder in own:
-            if not any(folder.glob("*/*.y*ml")):
+            if not any(folder.glob("*/**/*.y*ml")):
                 raise ConfigError(
                     f"--config-dir {folder} has no presets. It should hold experiment/NAME.yaml, "
                     "and a folder for any other kind."
                 )
-        self.registry = Registry(modules)
+        self.registry = Registry(modules, set().union(*map(neighbours, self.plugins)))
         self.presets = Presets(list(dict.fromkeys(folders + own)), self.registry)

@@ -3,6 +3,7 @@
 The selected components are imported, to read their signatures. None is built.
 """
 
+import json
 import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -105,7 +106,9 @@ def _unknown(key: str, valid: Collection[str]) -> str:
     slot, _, name = key.rpartition(".")
     siblings = [other for other in valid if other.startswith(f"{slot}.")]
     elsewhere = [other for other in valid if other.rpartition(".")[2] == name]
-    if elsewhere:
+    if not slot and f"{key}.component" in valid:
+        hint = f"It is a slot: choose with {key}.component=NAME, or KIND@{key}=PRESET."
+    elif elsewhere:
         hint = "Did you mean " + " or ".join(f"'{other}'" for other in elsewhere) + "?"
     elif siblings:
         hint = nearest(name, (other.partition(".")[2] for other in siblings))
@@ -135,6 +138,8 @@ def _settle(setting: Setting, value: Any) -> Any:
     source = setting.mark(Input)
     if value is None or not (source or setting.mark(Output)):
         return value
+    if not isinstance(value, str):
+        raise ValueError("It should be a single path.")
     path = Path(os.path.abspath(os.path.expanduser(value)))  # noqa: PTH100, PTH111
     if source and not os.path.exists(path):  # noqa: PTH110 (never raises, unlike Path.exists)
         if source.or_name and not value.startswith(("/", ".", "~")):
@@ -154,6 +159,4 @@ def _ask_components(job: Job) -> Iterator[str]:
 
 
 def _shown(value: Any) -> str:
-    return (
-        str(value).lower().replace("none", "null") if value in (None, True, False) else str(value)
-    )
+    return json.dumps(value) if isinstance(value, bool | None) else str(value)

@@ -1,5 +1,6 @@
 """What each command does and prints. Each returns its exit status, and imports what it needs."""
 
+import itertools
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,6 +59,7 @@ def run(options: Namespace) -> int:
 
 def rerun(options: Namespace) -> int:
     from codelantern.presenting import carry_out, show_changes
+    from codelantern.run_folder import read_state
     from codelantern.saved_config import read_saved
 
     if not options.words:
@@ -65,12 +67,18 @@ def rerun(options: Namespace) -> int:
     source, words = Path(options.words[0]).expanduser().absolute(), options.words[1:]
     original, saved = source if source.is_dir() else source.parent, read_saved(source)
     launch = _launch(options, words, saved)
-    if launch.folder.resolve() == original.resolve() and not any(
-        Override.parse(word).key == "run_dir" for word in words
-    ):
-        launch = _launch(options, [*words, f"run_dir={launch.folder}-rerun"], saved)
+    whole = not launch.is_sweep and not launch.is_sharded
+    if whole and not any(Override.parse(word).key == "run_dir" for word in words):
+        # A finished folder would only be read back. An unfinished rerun is resumed.
+        names = (f"{launch.folder}-rerun{f'-{n}' * (n > 1)}" for n in itertools.count(1))
+        free = next(
+            folder
+            for folder in itertools.chain([launch.folder], map(Path, names))
+            if read_state(folder).get("status") != "done" and folder.resolve() != original.resolve()
+        )
+        launch = _launch(options, [*words, f"run_dir={free}"], saved)
     status = carry_out(launch)
-    if status == 0 and source.is_dir() and not launch.is_sweep and not launch.is_sharded:
+    if status == 0 and source.is_dir() and whole:
         show_changes(source, launch.folder)
     return status
 
@@ -86,9 +94,14 @@ def compare(options: Namespace) -> int:
     if (count := sum(map(len, sides))) < 2:
         raise ConfigError("Give two or more runs, or a sweep: codelantern compare DIR DIR")
     name = f"outputs/compare-{digest([str(folder.resolve()) for folder in folders])[:12]}"
-    target = Path(Override.parse(given[-1]).value(as_text=True) if given else name).absolute()
+    target = Path(Override.parse(given[-1]).value(as_text=True) if given else name)
+    target = target.expanduser().absolute()
     run_folder.require_writable("run_dir", target)
     run_folder.require_empty(target, "comparison's", but=run_folder.REPORT)
+    if (
+        page := target / run_folder.REPORT
+    ).exists() and b"<title>compare " not in page.read_bytes():
+        raise ConfigError(f"run_dir={target} holds another {page.name}. Choose a new or empty one.")
 
     tables = [table for table in comparison.tables(sides) if table.rows]
     answer = [f"{count} runs side by side."]

@@ -1,7 +1,8 @@
 """Finished runs side by side: what differs in their settings, their making and their results."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,23 +21,21 @@ _ABSENT = "-"
 class Run:
     name: str
     folder: Path
-    #: Its values in its sweep.
-    varied: dict[str, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def state(self) -> dict[str, Any]:
         return run_folder.read_state(self.folder)
 
-    @property
+    @cached_property
     def metrics(self) -> Metrics:
         return read_json(self.folder / run_folder.METRICS) or {}
 
-    @property
+    @cached_property
     def settings(self) -> dict[str, Any]:
         config = flatten(run_folder.read_config(self.folder))
         return {key: it for key, it in config.items() if not run_folder.is_incidental(str(key))}
 
-    @property
+    @cached_property
     def making(self) -> dict[str, Any]:
         state, titles = (
             self.state,
@@ -57,7 +56,7 @@ def gather(folders: Sequence[Path]) -> tuple[list[list[Run]], list[str]]:
         name = folder.absolute().name if unique else str(folder)
         runs = [Run(name, folder)]
         if (folder / run_folder.SWEEP).exists():
-            runs = [Run(f"{name} {label(it)}", job, it) for job, it in read_jobs(folder).items()]
+            runs = [Run(f"{name} {label(it)}", job) for job, it in read_jobs(folder).items()]
         done = [run for run in runs if run.state.get("status") == "done" and run.metrics]
         if not done:
             raise ConfigError(f"{folder} holds no finished run. Give a run's or a sweep's folder.")
@@ -123,9 +122,9 @@ def _paired(sides: list[list[Run]], runs: list[Run]) -> Table:
     rows: list[list[Any]] = []
     tests: list[Metrics] = []
     for number, run in enumerate(runs[1:], start=2):
-        # The jobs of a later sweep meet their counterparts in the first.
-        peers = [it for it in sides[0] if it.varied == run.varied and run not in sides[0]]
-        reference = (peers or runs)[0]
+        # A run from a later folder meets the job of the first that is most like it.
+        peers = runs[:1] if run in sides[0] else sides[0]
+        reference = min(peers, key=lambda peer: len(differing([peer.settings, run.settings])))
         for outcome, differences, groups in _shared(reference, run):
             tests.append(paired_test(differences, groups))
             against = f"#{number} minus #{runs.index(reference) + 1}"
@@ -146,7 +145,7 @@ def _paired(sides: list[list[Run]], runs: list[Run]) -> Table:
 def _shared(first: Run, second: Run) -> Iterator[tuple[str, list[float], list[str]]]:
     """For each outcome, the differences on the items that both runs have, and their groups."""
     outcomes = [it for it in first.state["outcomes"] if it in second.state["outcomes"]]
-    if not outcomes:
+    if not outcomes or not all((it.folder / run_folder.RECORDS).exists() for it in (first, second)):
         return
     before: dict[tuple[str, str], list[Any]]
     after: dict[tuple[str, str], list[Any]]

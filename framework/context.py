@@ -58,5 +58,12 @@ class Context:
 
     def record(self, id: str, group: str, **fields: Any) -> None:
         """Add a line to records.jsonl. `id` is the same for the same item in any run."""
-        line = json.dumps({"id": id, "group": group, **fields}, allow_nan=False)
+        line = json.dumps({"id": id, "group": group, **fields}, allow_nan=False, default=_plain)
         self._records.write(line + "\n")
+
+
+def _plain(value: Any) -> Any:
+    """The numbers and arrays of NumPy and torch."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"A record holds JSON values, and {type(value).__name__} is none.")

@@ -7,9 +7,10 @@ treat one as absent.
 
 import hashlib
 import json
+import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -71,19 +72,27 @@ def digest_file(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def digest_files(root: Path, files: Iterable[Path]) -> str:
-    """Covers the files' bytes and their names below `root`, but not where `root` is."""
-    return digest(sorted((file.relative_to(root).as_posix(), digest_file(file)) for file in files))
+def is_generated(folder: Path) -> bool:
+    """A cache, a run or a sweep. As part of an input, it would change with every run on it."""
+    return (
+        folder.name == "__pycache__"
+        or (folder / "CACHEDIR.TAG").exists()
+        or ((folder / "run.json").exists() and (folder / "run.log").exists())
+        or (
+            (folder / "sweep.json").is_file()
+            and b'"planned"' in (folder / "sweep.json").read_bytes()
+        )
+    )
 
 
 def digest_path(path: Path) -> str:
-    """The digest of a file, or of everything in a folder that is not hidden."""
+    """Of a file, or of the names and bytes in a folder, less what is hidden or generated."""
     if not path.is_dir():
         return digest_file(path)
-    visible = (
-        file
-        for file in path.rglob("*")
-        if file.is_file()
-        and not any(part.startswith((".", "__pycache__")) for part in file.relative_to(path).parts)
-    )
-    return digest_files(path, visible)
+    found = []
+    for folder, inner, names in os.walk(path):
+        inner[:] = [it for it in inner if it[0] != "." and not is_generated(Path(folder, it))]
+        for file in (Path(folder, name) for name in names if name[0] != "."):
+            if file.is_file():
+                found.append((file.relative_to(path).as_posix(), digest_file(file)))
+    return digest(sorted(found))

@@ -38,7 +38,7 @@ class WandbLogger:
     def __init__(
         self,
         mode: Literal["offline", "online"] = "offline",
-        project: str = "codelantern",
+        project: Annotated[str, Field(pattern=r"^[^/\\#?%:]{1,128}$")] = "codelantern",
         entity: str | None = None,
         tags: tuple[str, ...] = (),
         table_rows: Annotated[int, Field(ge=0, le=200_000)] = 10_000,

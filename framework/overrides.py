@@ -68,12 +68,17 @@ class Override:
         parsed = self._by_hydra()
         if not self.is_sweep:
             texts = [self.text]
-        elif parsed is None or not re.search(r"""['"\\(\[{]""", self.text):
-            texts = [text.strip() for text in self.text.split(",")]
+        elif len(texts := _split(self.text)) > 1:
+            pass  # each stays as it was typed, where Hydra would turn 1.10 into 1.1
+        elif parsed is None:
+            texts = self.text.split(",")
         elif parsed.is_interval_sweep():
             raise ConfigError(f"{self} is not a list of values. Search it with sweep=optuna.")
         else:
-            texts = list(map(_written, itertools.islice(parsed.sweep_iterator(), MAX_VALUES + 1)))
+            try:
+                texts = [*map(_written, itertools.islice(parsed.sweep_iterator(), MAX_VALUES + 1))]
+            except (HydraException, ValueError) as error:
+                raise ConfigError(f"{self} is not a valid sweep: {error}") from error
         if not 0 < len(texts) <= MAX_VALUES:
             raise ConfigError(f"{self} must give from 1 to {MAX_VALUES:,} values.")
         return [replace(self, text=text) for text in texts]
@@ -103,6 +108,18 @@ class Override:
 
     def __str__(self) -> str:
         return f"{self.prefix}{self.key}={self.text}"
+
+
+def _split(text: str) -> list[str]:
+    """Cut at the commas that are outside quotes and brackets."""
+    parts, depth = [""], 0
+    for piece in re.findall(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\\.|.""", text, re.DOTALL):
+        depth += (piece in "([{") - (piece in ")]}")
+        if piece == "," and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return [part.strip() for part in parts]
 
 
 def _written(value: Any) -> str:

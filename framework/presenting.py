@@ -5,7 +5,7 @@ from pathlib import Path
 from codelantern.comparison import Run, changes
 from codelantern.console import say, show_table
 from codelantern.findings import interval, shown
-from codelantern.run_folder import LOG, REPORT
+from codelantern.run_folder import LOG, REPORT, read_state
 from codelantern.runner import execute
 from codelantern.sweeps import summary
 from codelantern.sweeps.launch import Launch
@@ -16,16 +16,19 @@ _MOST_CHANGES = 30
 
 def carry_out(launch: Launch) -> int:
     if launch.is_plain:
+        before = read_state(launch.folder)
         execute(launch.jobs[0], launch.registry)
+        if read_state(launch.folder) == before:
+            say(f"This run finished earlier; it was started at {before['started']}.", "dim")
         _show_run(launch.folder)
         return 0
     rows = launch.run()
     for row in rows:
-        if row.status != "done":
+        if row.status != "done" or row.error:
             say(f"{summary.label(row.varied) or row.job} {row.status}: {row.error}", "red", True)
             if row.folder:
                 say(f"  See {row.folder / LOG}", error=True)
-    done = all(row.status == "done" for row in rows)
+    done = all(row.status == "done" and not row.error for row in rows)
     if launch.is_sharded:
         say(
             summary.tally(rows)
@@ -57,7 +60,7 @@ def show_changes(original: Path, again: Path) -> None:
         say("Settings, versions, models and inputs are the same as in the original.")
     say("The metrics are identical." if before.metrics == after.metrics else "The metrics differ.")
     if after.state["usage"].get("cached_calls"):
-        say("The cache was used. To compute everything again, give a new cache_dir and run_dir.")
+        say("The cache was used. To compute everything again, give a new cache_dir.")
 
 
 def _show_run(folder: Path) -> None:

@@ -71,7 +71,9 @@ class Presets:
         bare = [it for it in last.values() if it.text not in self.groups[it.key.partition("@")[0]]]
         experiment = last["experiment"].text
         config = self._load(
-            "config", [str(it) for it in last.values() if it not in bare], experiment
+            "config",
+            [f"{it.prefix}{it.key}='{it.text}'" for it in last.values() if it not in bare],
+            experiment,
         )
         return self.swap({"experiment": experiment.replace("/", "-"), **config}, bare)
 
@@ -90,7 +92,7 @@ class Presets:
     def _problem(self, choice: Override) -> str | None:
         group = choice.key.partition("@")[0]
         if choice.text not in (names := self.names(group)):
-            if "," in choice.text:
+            if "," in choice.text and group not in ("launcher", "sweep"):
                 return f"{choice} gives several values. Add -m to sweep over them."
             return f"{choice}: there is no such {group}. {nearest(choice.text, names)}"
         if (file := self.groups[group].get(choice.text)) is None:

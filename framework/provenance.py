@@ -42,7 +42,7 @@ def _hash(key: str, value: str | None) -> str | None:
 
 def _versions(registry: Registry) -> dict[str, str]:
     """Python, Codelantern and what it depends on, and a digest that changes with any edit."""
-    code = {module: digest_file(file) for module, file in registry.sources.items()}
+    code = sorted(map(digest_file, registry.files))
     found = {
         "python": platform.python_version(),
         "codelantern": metadata.version("codelantern"),

@@ -7,9 +7,7 @@ is registered here.
 import ast
 import importlib
 import importlib.util
-import sys
-import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -44,8 +42,6 @@ class Entry:
                 f'pip install ".[{self.extra}]"'
             )
         try:
-            if self.module.startswith("codelantern_plugin_") and self.module not in sys.modules:
-                _import_file(self.module, self.file)
             module = importlib.import_module(self.module)
         except ModuleNotFoundError as error:
             raise ConfigError(f"{self.file} needs the module {error.name}. Install it.") from error
@@ -54,9 +50,10 @@ class Entry:
 
 
 class Registry:
-    def __init__(self, sources: dict[str, Path]) -> None:
+    def __init__(self, sources: dict[str, Path], helpers: Iterable[Path] = ()) -> None:
         """`sources` maps the name of each module to look in to its file."""
-        self.sources = sources
+        #: All the code whose change makes a finished run unfinished.
+        self.files = [*sources.values(), *helpers]
         self.entries: dict[tuple[str, str], Entry] = {}
         for module, file in sorted(sources.items()):
             for entry in _scan(module, file):
@@ -94,17 +91,6 @@ def modules_of(package: str) -> dict[str, Path]:
         ): file
         for file in root.rglob("*.py")
     }
-
-
-def _import_file(name: str, file: Path) -> None:
-    module = sys.modules[name] = types.ModuleType(name)
-    module.__file__ = str(file)
-    try:
-        # From the source, as a cached .pyc can miss an edit made within the same second.
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
-    except BaseException:
-        del sys.modules[name]
-        raise
 
 
 def _scan(module: str, file: Path) -> Iterator[Entry]:

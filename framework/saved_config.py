@@ -14,7 +14,7 @@ from codelantern.run_folder import CONFIG, FORMAT, SWEEP
 
 MAX_BYTES = 1_000_000
 _MAX_DEPTH = 20
-_NOT_THEIRS = ("format", "run_dir", "cache_dir", "logger", "launcher", "sweep")
+_NOT_THEIRS = ("format", "run_dir", "cache_dir", "logger", "launcher", "sweep", "shard", "shards")
 
 
 def read_saved(path: Path) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def read_saved(path: Path) -> dict[str, Any]:
         )
     if not isinstance(config, dict) or not isinstance(config.get("study"), dict):
         raise ConfigError(f"{file} has no 'study'. Give a {CONFIG} that a run saved.")
-    if (written := config.get("format", FORMAT)) not in range(1, FORMAT + 1):
+    if (written := str(config.get("format", FORMAT))) not in map(str, range(1, FORMAT + 1)):
         raise ConfigError(f"{file} has format {written}, from a newer Codelantern. Upgrade.")
     kept = {
         key: value for key, value in config.items() if str(key).partition(".")[0] not in _NOT_THEIRS
@@ -51,11 +51,12 @@ def _parse(file: Path) -> Any:
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             # A few aliases can stand for gigabytes.
-            if isinstance(event, yaml.AliasEvent) or depth > _MAX_DEPTH:
+            tagged = getattr(event, "tag", None)
+            if isinstance(event, yaml.AliasEvent) or tagged or depth > _MAX_DEPTH:
                 line = event.start_mark.line + 1 if event.start_mark else 1
                 raise ConfigError(
-                    f"{file}, line {line}: a saved config has no aliases, and nests {_MAX_DEPTH} "
-                    "deep at most. Write the values out."
+                    f"{file}, line {line}: a saved config has no aliases or tags, and nests "
+                    f"{_MAX_DEPTH} deep at most. Write the values out."
                 )
         return yaml.safe_load(data)
     except (OSError, ValueError, yaml.YAMLError) as error:

@@ -4,20 +4,21 @@ import inspect
 import math
 import types
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from codelantern.context import Context
 from codelantern.errors import ConfigError, nearest
-from codelantern.marks import kind_of
+from codelantern.marks import Input, Output, Permission, kind_of
 
 REQUIRED = "???"
 _Mark = TypeVar("_Mark")
+_OPTIONAL = (Annotated, typing.Union, types.UnionType)
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Setting:
     default: Any
 
     def mark(self, of_type: type[_Mark]) -> _Mark | None:
-        marks = getattr(self.annotation, "__metadata__", ())
+        marks = _marks(self.annotation, _OPTIONAL)
         return next((mark for mark in marks if isinstance(mark, of_type)), None)
 
     @property
@@ -106,7 +107,33 @@ def schema_of(component: Callable[..., Any]) -> Schema:
         else:
             default = REQUIRED if parameter.default is parameter.empty else parameter.default
             schema.settings[name] = Setting(annotation, default)
+            _require_setting(annotation, f"The parameter '{name}' of {component.__name__}")
     return schema
+
+
+def _require_setting(annotation: Any, label: str) -> None:
+    # A mark that we did not act on would look like a protection, and be none.
+    if len(list(_marks(annotation, None))) > len(list(_marks(annotation, _OPTIONAL))):
+        raise ConfigError(
+            f"{label} has a mark inside a container. A Permission goes around the whole type, and "
+            "an Input or Output around a single path."
+        )
+    try:
+        TypeAdapter(annotation)
+    except PydanticUserError as error:
+        raise ConfigError(
+            f"{label} has a type that no config can give. Use a plain value, Context, or exactly "
+            "one kind's Protocol."
+        ) from error
+
+
+def _marks(annotation: Any, through: tuple[Any, ...] | None) -> Iterator[object]:
+    """The marks in an annotation, looking inside the generic types in `through`, or inside all."""
+    if isinstance(annotation, Input | Output | Permission):
+        yield annotation
+    elif through is None or typing.get_origin(annotation) in through:
+        for inner in typing.get_args(annotation):
+            yield from _marks(inner, through)
 
 
 def require_protocol(component: Callable[..., Any], protocol: type, label: str) -> None:

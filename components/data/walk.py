@@ -8,6 +8,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from codelantern.components.data.source import Unreadable, read_source
+from codelantern.files import is_generated
 
 _Rules = list[tuple[Path, GitIgnoreSpec]]
 
@@ -32,8 +33,8 @@ def walk(root: Path, counts: Counter[str], without: Collection[str] = ()) -> Ite
             if name == ".git" or (folder == root and name in without):
                 continue
             try:
-                if path.is_dir() and _is_generated(path):
-                    continue
+                if path.is_dir() and is_generated(path) and not (path / "pyvenv.cfg").exists():
+                    continue  # uncounted, or a run inside its input would change its own result
                 reason = _reason(path, rules, real_root, seen)
             except OSError:
                 reason = "unreadable"
@@ -44,18 +45,6 @@ def walk(root: Path, counts: Counter[str], without: Collection[str] = ()) -> Ite
             else:
                 yield path
         waiting += reversed(inner)
-
-
-def _is_generated(folder: Path) -> bool:
-    """Caches and runs go uncounted, or a run inside its own input would change its own result."""
-    if (folder / "pyvenv.cfg").exists():
-        return False
-    return (
-        folder.name == "__pycache__"
-        or (folder / "CACHEDIR.TAG").exists()
-        or ((folder / "sweep.json").exists() and any(folder.glob("*/run.log")))
-        or ((folder / "run.json").exists() and (folder / "run.log").exists())
-    )
 
 
 def _reason(path: Path, rules: _Rules, real_root: Path, seen: set[Path]) -> str | None:

@@ -20,6 +20,7 @@ from codelantern.sweeps.summary import Row
 from codelantern.sweeps.task import Task
 
 _NEVER_SWEPT = ("run_dir", "cache_dir", "shard", "shards")
+_NO_SWEEP = {"component": "grid", "params": None}
 #: A point of a search may turn out to be no valid config.
 _Proposal = tuple[Point, Job | ConfigError]
 
@@ -40,30 +41,12 @@ class Launch:
         self._sweep: Sweep = build(self.settings, "sweep", None, {})
         self._launcher: Launcher = build(self.settings, "launcher", None, {})
         # Choosing a sweep makes one, as -m does.
-        self.is_sweep = multirun or self.settings.config["sweep"] != {
-            "component": "grid",
-            "params": None,
-        }
+        self.is_sweep = multirun or self.settings.config["sweep"] != _NO_SWEEP
         if not self.is_sweep:
             self._fixed, typed = overrides, []
-        from_file = [Override.of(key, value) for key, value in self._sweep.params.items()]
-        axes = [it for it in from_file if all(it.key != other.key for other in overrides)] + typed
-        raise_all(
-            f"sweep.params cannot vary {axis.key}. Remove it."
-            for axis in axes
-            if axis.key in _NEVER_SWEPT or is_for_launch(axis.key)
-        )
+        self._planned = self._check(self._sweep.start(self._preset_axes(overrides) + typed))
 
-        points = self._sweep.start(axes)
-        self._planned: dict[Point, Job] = {}
-        problems = []
-        for point in points:
-            try:
-                self._planned[point] = planner.job([*self._fixed, *point])
-            except ConfigError as error:
-                problems += str(error).splitlines()
-        raise_all(problems)
-        first = self._planned[points[0]]
+        first = next(iter(self._planned.values()))
         self._hashes = sorted({job.hash for job in self._planned.values()})
         name = f"{first.config['experiment']}-sweep-{digest(self._hashes)[:12]}"
         default = Path("outputs", name).absolute() if self.is_sweep else first.home
@@ -111,6 +94,30 @@ class Launch:
             if self.is_sweep and not self.is_sharded and rows:
                 sweep_folder.summarise(self.folder, rows, self.conclusion)
         return rows
+
+    def _preset_axes(self, overrides: Sequence[Override]) -> list[Override]:
+        """Those of sweep.params that the command line does not replace."""
+        raise_all(
+            f"sweep.params cannot vary {key}. Remove it."
+            for key in self._sweep.params
+            if key in _NEVER_SWEPT or is_for_launch(key)
+        )
+        replaced = {item.key for item in overrides}
+        return [
+            self._without_glob(Override.of(key, values))
+            for key, values in self._sweep.params.items()
+            if key not in replaced
+        ]
+
+    def _check(self, points: Sequence[Point]) -> dict[Point, Job]:
+        planned, problems = {}, []
+        for point in points:
+            try:
+                planned[point] = self._planner.job([*self._fixed, *point])
+            except ConfigError as error:
+                problems += str(error).splitlines()
+        raise_all(problems)
+        return planned
 
     def _is_axis(self, item: Override) -> bool:
         return item.key not in _NEVER_SWEPT and not is_for_launch(item.key) and item.is_sweep
@@ -160,7 +167,10 @@ class Launch:
                 row = Row.of({item.key: job.value_of(item) for item in point}, part.run_dir)
                 stamp = self._stamps.of(part)
                 if row.status == "done" and any(row.state[key] != stamp[key] for key in stamp):
-                    row = replace(row, status="pending", metrics={})  # done, but for other inputs
+                    error = "Its inputs or versions have changed since it ran."
+                    row = replace(row, status="pending", error=error, metrics={})
+                elif row.status == "done" and row.state["logger"] != part.config["logger"]:
+                    row = replace(row, error="It did not reach the logger.")
                 rows.setdefault(part.run_dir, row)
         return list(rows.values())
 

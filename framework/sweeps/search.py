@@ -47,6 +47,8 @@ class OptunaSearch:
 
         if not axes:
             raise ConfigError("sweep=optuna needs a key to search, as in 'KEY=interval(0,1)'.")
+        if any(axis.key == "seed" for axis in axes):
+            raise ConfigError("sweep=optuna would only find the luckiest seed. Give one seed.")
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         sampler = optuna.samplers.TPESampler(seed=self._seed)
         self._study = optuna.create_study(sampler=sampler, direction=self._direction)

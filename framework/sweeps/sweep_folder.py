@@ -43,7 +43,9 @@ def summarise(folder: Path, rows: Sequence[Row], conclusion: str) -> None:
     names = list(dict.fromkeys(name for row in rows for name in row.metrics))
     with atomic_text(folder / SUMMARY) as stream:
         writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(map(_inert, [*keys, "status", *names, "job", "error"]))
+        taken = (*keys, "status", "job", "error")
+        titles = [f"metrics.{name}" if name in taken else name for name in names]
+        writer.writerow(map(_inert, [*keys, "status", *titles, "job", "error"]))
         for row in rows:
             cells = [*map(row.varied.get, keys), row.status, *map(row.metrics.get, names)]
             writer.writerow(map(_inert, [*cells, row.job, row.error]))

@@ -90,3 +90,49 @@ def test_an_edited_plugin_is_run_again_in_the_same_process():
         assert (
             codelantern.run("one", config_dirs=["conf"], plugins=["one.py"]).metrics["n"] == number
         )
+
+
+def own_study(cli, parameters, body, *words, settings=""):
+    write("conf/experiment/one.yaml", f"# @package _global_\nstudy: {{component: one, {settings}}}")
+    write(
+        "one.py",
+        "from pathlib import Path\nfrom typing import Annotated\nfrom codelantern import *\n"
+        f"class Thing: ...\n@register('study', 'one')\ndef one({parameters}):\n    {body}\n",
+    )
+    return cli("--plugin", "one.py", "--config-dir", "conf", "experiment=one", *words)
+
+
+@pytest.mark.parametrize(
+    ("annotation", "message"),
+    [
+        ("Annotated[str, Permission('shell')] | None", "--allow shell"),
+        ("Annotated[Path, Input()] | None", "no such file"),
+        ("list[Annotated[Path, Input()]]", "inside a container"),
+        ("Context | Thing", "no config can give"),
+    ],
+)
+def test_no_mark_is_ignored(cli, annotation, message):
+    status, output = own_study(cli, f"it: {annotation} = None", "...", settings="it: x")
+    assert status == 2 and message in output
+
+
+def test_editing_a_module_beside_a_plugin_makes_a_run_unfinished(cli):
+    for text, finished in (("", False), ("", True), ("changed = True", False)):
+        write("beside_one.py", text)
+        status, output = own_study(cli, "", "import beside_one; return Findings({})")
+        assert (status, "finished earlier" in output) == (0, finished)
+
+
+def test_a_spawned_process_finds_a_plugins_classes(cli):
+    body = (
+        "import multiprocessing; child = multiprocessing.get_context('spawn').Process(target=Thing)"
+        "; child.start(); child.join(); return Findings({'exit': child.exitcode})"
+    )
+    own_study(cli, "", body, "run_dir=run")
+    assert yaml.safe_load(Path("run/metrics.json").read_text()) == {"exit": 0}
+
+
+@pytest.mark.parametrize("name", ["étude", "2024", "paper/table-1"])
+def test_an_experiment_may_have_any_ordinary_name(cli, name):
+    write(f"conf/experiment/{name}.yaml", "# @package _global_\ndefaults: [/experiment/elements]")
+    assert cli("check", "--config-dir", "conf", f"experiment={name}")[0] == 0

@@ -90,7 +90,7 @@ def test_any_path_works_unquoted(cli, name, multirun):
     assert config["cache_dir"] == str(Path(name, "c").absolute())
 
 
-@given(st.lists(st.text("ab ,='\"[(é\\$1", min_size=1) | st.integers(), min_size=1, max_size=4))
+@given(st.lists(st.text("ab ,='\"[(é\\$10.", min_size=1) | st.integers(), min_size=1, max_size=4))
 def test_a_list_in_a_sweep_file_survives_the_override_grammar(values):
     found = Override.of("key", values).values()
     assert [it.value(isinstance(x, str)) for it, x in zip(found, values, strict=True)] == values
@@ -132,7 +132,7 @@ def test_every_shipped_config_is_valid(cli, program, group, name):
         words = shlex.split(command.removeprefix("# codelantern"))
     if name == "slurm":
         program("sbatch")
-    extra = {"trainer": ["trainer.accelerator=cpu"], "sweep": ["seed=0,1"]}.get(group, [])
+    extra = {"trainer": ["trainer.accelerator=cpu"], "sweep": ["study.files=1,2"]}.get(group, [])
     status, output = cli("check", "-m", *words, *extra)
     assert status == 0, output
 
@@ -141,3 +141,8 @@ def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "xgboost", None)
     status, output = cli("check", "experiment=audit", "classifier=xgboost")
     assert status == 2 and 'pip install ".[xgboost]"' in output
+
+
+def test_swept_text_stays_as_typed():
+    values = Override.parse("key=1.10,'a,b',1e3,true").values()
+    assert [it.value(as_text=True) for it in values] == ["1.10", "a,b", "1e3", "true"]

@@ -22,6 +22,13 @@ def test_the_jobs_of_two_sweeps_meet_their_counterparts(cli, toy):
     assert re.search(r"#3 minus #2 .* 0\.000 .* 1\.000", output) and "#4 minus #1" in output
 
 
+def test_sweeps_over_other_keys_are_matched_by_their_settings(cli, toy):
+    cli("-m", *toy, "study.x=1,5", "seed=0,1", "run_dir=a")
+    cli("-m", *toy, "study.x=5", "seed=0,1", "run_dir=b")
+    _, output = cli("compare", "a", "b")
+    assert "#5 minus #3" in output and "#6 minus #4" in output
+
+
 def test_runs_of_different_studies_get_no_test(cli, toy):
     Path("a.py").write_text("a = 1")
     cli(*toy, "run_dir=a")

@@ -34,7 +34,8 @@ def test_a_rerun_of_a_folder_says_what_differs(cli, toy, plugin, lines):
     cli(*toy, "study.path=input", "threads=1")
     [original] = Path("outputs").iterdir()
     assert "The metrics are identical" in cli("rerun", original, *plugin)[1]
-    assert len(lines("started.txt")) == 2
+    cli("rerun", original, *plugin)
+    assert len(lines("started.txt")) == 3
 
     Path("input").write_text("two")
     state = read_json(original / "run.json")
@@ -75,6 +76,7 @@ def test_a_stranger_does_not_choose_where_to_write_or_log(cli, plugin, shared, t
         {"copy_to": str(theirs)},
         run_dir=str(theirs),
         cache_dir=str(theirs),
+        shards=3,
         logger={"component": "wandb"},
         launcher={"component": "slurm", "setup": [f"touch {theirs}"]},
         sweep={"component": "grid", "params": {"study.copy_to": [str(theirs)]}},

@@ -136,3 +136,19 @@ def test_bad_shards_are_refused(cli, toy):
     assert cli(*toy, "shard=2", "shards=2")[0] == 2
     status, output = cli(*toy, "shards=2")
     assert status == 2 and "no work to split" in output
+
+
+def test_a_sweep_inside_its_own_input_stays_finished(cli, toy, lines):
+    Path("input").mkdir()
+    command = ["-m", *toy, "seed=0,1", "study.path=input", "run_dir=input/s", "cache_dir=input/c"]
+    assert cli(*command)[0] == cli(*command)[0] == 0
+    assert len(lines("started.txt")) == 2
+
+
+def test_a_failing_logger_costs_no_finished_job(cli, toy, summary, monkeypatch):
+    command = ["-m", *toy, "seed=0,1", "run_dir=sweep"]
+    cli(*command)
+    monkeypatch.setattr("codelantern.loggers.WandbLogger.start", lambda *_: 1 / 0)
+    status, output = cli(*command, "logger=wandb")
+    assert status == 1 and "did not reach the logger" in output
+    assert [(row["status"], bool(row["mean"])) for row in summary("sweep")] == [("done", True)] * 2

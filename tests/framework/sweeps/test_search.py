@@ -26,7 +26,9 @@ def test_a_failed_trial_does_not_end_the_search(cli, toy, summary):
     [
         ("sweep=optuna study.x=1,2 sweep.metric=mean", "validation metric"),
         ("sweep=optuna study.x=1,2 sweep.metric=val_los", "Did you mean 'val_loss'"),
-        ("sweep=optuna seed=int(interval(-1,3))", "seed=-1"),
+        ("sweep=optuna threads=int(interval(0,3))", "threads=0"),
+        ("sweep=optuna study.x=1,2 seed=0,1", "luckiest seed"),
+        ("-m seed=range(0,3,0)", "seed=range"),
         ("sweep=optuna study.x=tag(log,interval(0,1))", "study.x=tag"),
         ("sweep=optuna", "needs a key"),
         ("-m study.x=interval(0,1)", "sweep=optuna"),
