@@ -135,7 +135,10 @@ def write_report(path: Path, rows: Sequence[Row], conclusion: str) -> None:
         for row in rows
         if row.status == "failed"
     ]
-    note = "With several seeds: the mean and its 95% t interval. With one: the job's own interval."
+    note = (
+        "With several seeds: the mean and its 95% t interval, which with few seeds can reach past "
+        "0 or 1. With one: the job's own interval."
+    )
     sections = [
         Section("Figures", figures),
         Section("Means over seeds", [Table("", *means_table(rows), note)]),
