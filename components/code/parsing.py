@@ -21,7 +21,8 @@ def parse(data: bytes, language: Language, counts: Counter[str]) -> list[Node]:
     spans = [found.span(1) for found in language.fragments.finditer(data) if found.lastindex]
     rest = bytearray(data)
     for start, end in spans:
-        rest[start:end] = b" " * (end - start)
+        # Not blanks: after them, C's grammar takes the next line for the macro's body.
+        rest[start:end] = b"\n" * (end - start)
     parser = Parser(language.grammar)
     if language.max_indents and (ranges := _without_deep_lines(data, language.max_indents)):
         counts["truncated_too_deep"] += 1

@@ -236,3 +236,8 @@ const Box = class { handle = () => {} }; for ([k, v] of pairs) {}"""
         ("class", "Box"),
         ("function", "handle"),
     ]
+
+
+@pytest.mark.parametrize("body", ["", " ", " 1", " \\\n  {1},"])
+def test_a_c_macro_does_not_swallow_the_next_line(body):
+    assert [it.text for it in find(f"#define M{body}\nint f(int a);\n", "c")] == ["f", "a"]
