@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from codelantern.files import write_text
-from codelantern.findings import Code, Figure, Findings, Link, Section, Table, interval, shown
+from codelantern.findings import Cell, Code, Figure, Findings, Link, Section, Table, interval, shown
 from codelantern.run_folder import config_text
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
@@ -20,14 +20,15 @@ def write_run(
     path: Path, config: dict[str, Any], state: dict[str, Any], findings: Findings
 ) -> None:
     metrics = findings.metrics
-    headline = Table(
-        "",
-        ["Metric", "Value", "95% interval", "Meaning"],
-        [
-            [Code(name), metrics.get(name), interval(metrics, name), meaning]
-            for name, meaning in findings.headline.items()
-        ],
-    )
+    names = list(findings.headline)
+    columns: dict[str, list[Cell]] = {
+        "Metric": [Code(name) for name in names],
+        "Value": [metrics.get(name) for name in names],
+        "95% interval": [interval(metrics, name) for name in names],
+        "Meaning": [*findings.headline.values()],
+    }
+    columns = {title: cells for title, cells in columns.items() if set(cells) != {""}}
+    headline = Table("", list(columns), list(zip(*columns.values(), strict=True)))
     counts = [[name.replace("_", " "), count] for name, count in state["counts"].items()]
     provenance = [
         [key, Code(value)]

@@ -62,6 +62,8 @@ def start_worker(message: str, threads: int | None) -> "subprocess.Popen[str]":
         stdin=subprocess.PIPE,
         text=True,
         env=os.environ | limits | {"TTY_COMPATIBLE": "0"},  # bars of parallel jobs would collide
+        # Ctrl-C reaches it through its parent, and so never while it is still importing.
+        process_group=0,
     )
     print(message, file=worker.stdin, flush=True)
     return worker
