@@ -77,9 +77,10 @@ def test_a_job_is_queued_again_and_resumes(cluster, toy, wait_for, lines, distur
     queue = ["squeue", "--noheader", "--name=codelantern"]
     wait_for(lambda: cluster.ask(*queue, "--format=%t") == "PD")
     Path("hang-1").unlink()
-    # Slurm would hold a requeued job for two minutes.
+    # Slurm would hold a requeued job for two minutes. It refuses one that starts again within
+    # the second in which its credential was revoked.
     cluster.ask(
-        "scontrol", "update", f"JobId={cluster.ask(*queue, '--format=%i')}", "StartTime=now"
+        "scontrol", "update", f"JobId={cluster.ask(*queue, '--format=%i')}", "StartTime=now+3"
     )
     assert process.wait(200) == 0
     assert lines("started.txt") == ["1", "1"]
