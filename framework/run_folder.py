@@ -114,12 +114,13 @@ def require_empty(folder: Path, whose: str, but: str = "") -> None:
 def record_failure(job: Job, error: BaseException) -> None:
     """For a job that could not record its own, because it never began or its process died."""
     state = {"experiment": job.config["experiment"], "hash": job.hash} | read_state(job.run_dir)
+    facts = failure(error)
     if state.get("status") != "done":  # as when only its logger failed: the results still stand
-        write_state(job.run_dir, state | failure(error))
+        write_state(job.run_dir, state | facts)
     if not (job.run_dir / CONFIG).exists():
         write_config(job)
     with (job.run_dir / LOG).open("a", encoding="utf-8", errors="backslashreplace") as log:
-        log.write(failure(error)["traceback"])
+        log.write(facts["traceback"])
 
 
 def failure(error: BaseException) -> dict[str, str]:

@@ -107,11 +107,14 @@ def schema_of(component: Callable[..., Any]) -> Schema:
         else:
             default = REQUIRED if parameter.default is parameter.empty else parameter.default
             schema.settings[name] = Setting(annotation, default)
-            _require_setting(annotation, f"The parameter '{name}' of {component.__name__}")
+            _require_setting(
+                schema.settings[name], f"The parameter '{name}' of {component.__name__}"
+            )
     return schema
 
 
-def _require_setting(annotation: Any, label: str) -> None:
+def _require_setting(setting: Setting, label: str) -> None:
+    annotation = setting.annotation
     # A mark that we did not act on would look like a protection, and be none.
     if len(list(_marks(annotation, None))) > len(list(_marks(annotation, _OPTIONAL))):
         raise ConfigError(
@@ -119,7 +122,7 @@ def _require_setting(annotation: Any, label: str) -> None:
             "an Input or Output around a single path."
         )
     try:
-        TypeAdapter(annotation)
+        _ = setting._adapter  # built here, and kept for parsing
     except PydanticUserError as error:
         raise ConfigError(
             f"{label} has a type that no config can give. Use a plain value, Context, or exactly "

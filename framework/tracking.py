@@ -12,6 +12,7 @@ from typing import Any, Protocol, Self
 from codelantern.files import read_json, read_lines, write_text
 from codelantern.findings import Metrics
 from codelantern.marks import kind
+from codelantern.run_folder import CURVES, METRICS, RECORDS
 
 
 @kind("logger")
@@ -60,12 +61,12 @@ class Tracking:
     def results(self) -> None:
         if self._points:
             lines = [{"curve": name, **point} for (name, _), point in self._points.items()]
-            write_text(self._folder / "curves.jsonl", "".join(json.dumps(x) + "\n" for x in lines))
-        metrics = read_json(self._folder / "metrics.json")
-        self._logger.results(metrics, read_lines(self._folder / "records.jsonl"))
+            write_text(self._folder / CURVES, "".join(json.dumps(x) + "\n" for x in lines))
+        metrics = read_json(self._folder / METRICS)
+        self._logger.results(metrics, read_lines(self._folder / RECORDS))
 
     def replay(self) -> None:
-        if (self._folder / "curves.jsonl").exists():
-            for point in read_lines(self._folder / "curves.jsonl"):
+        if (self._folder / CURVES).exists():
+            for point in read_lines(self._folder / CURVES):
                 self.curve(point.pop("curve"), point)
         self.results()

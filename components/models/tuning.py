@@ -1,6 +1,6 @@
 """The `tuning` slot: how a model is taught to fill in the middle. Trained models are cached."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 from typing import Annotated, NamedTuple, Protocol
@@ -72,7 +72,9 @@ class FullTuning:
 
     def train(self, base: Weights | None, curriculum: Curriculum) -> Trained:
         context = self.context
-        settings = {field.name: getattr(self, field.name) for field in fields(self)[2:]}
+        settings = {
+            name: it for name, it in vars(self).items() if name not in ("context", "trainer")
+        }
         key = {
             "recipe": _RECIPE_VERSION,
             "base": base and revision_of(base),
