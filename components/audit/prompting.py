@@ -14,6 +14,7 @@ _CLOZE = (
 )
 _LONGEST_CLOSER = 16
 _WHAT = {
+    "arguments": "the arguments of a call",
     "string": "the contents of a string",
     "comment": "the text of a comment",
     "docstring": "the text of a documentation comment",

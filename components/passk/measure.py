@@ -14,7 +14,15 @@ from codelantern.components.data.problem import Problem
 from codelantern.components.models.backend import Backend, style_of
 from codelantern.components.models.calls import complete
 from codelantern.components.passk.grading import Grader, LeftOut, describe_error
-from codelantern.components.passk.prompts import Prompting
+from codelantern.components.passk.prompts import (
+    BASE_PROMPT,
+    CHAT_PROMPT,
+    TEMPLATE_FIELDS,
+    TOP_P,
+    Prompting,
+    usual_max_tokens,
+    usual_temperature,
+)
 from codelantern.components.passk.samples import Sample
 from codelantern.components.sandbox.programs import Execution, Sandbox
 from codelantern.components.sandbox.running import Runner
@@ -22,6 +30,10 @@ from codelantern.context import Context
 from codelantern.findings import Estimate
 
 __all__ = [
+    "BASE_PROMPT",
+    "CHAT_PROMPT",
+    "TEMPLATE_FIELDS",
+    "TOP_P",
     "Prompting",
     "Sample",
     "TaskResult",
@@ -30,6 +42,8 @@ __all__ = [
     "measure_model",
     "measure_samples",
     "pass_at_k",
+    "usual_max_tokens",
+    "usual_temperature",
 ]
 
 

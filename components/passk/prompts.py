@@ -18,6 +18,9 @@ from codelantern.components.passk.samples import Sample, read_by_harness
 #: The fields of a problem that a template gets. Neither the tests nor the solution is among them.
 TEMPLATE_FIELDS = ("statement", "stub", "examples", "entry_point", "language")
 MAX_TOKENS = 1024
+TOP_P = 0.95
+#: The temperature for more than one sample, unless one is set.
+_SAMPLING_TEMPERATURE = 0.8
 _AS_A_SCRIPT = "Write a whole program, which reads standard input and writes standard output."
 
 CHAT_PROMPT = """\
@@ -140,6 +143,16 @@ class Prompting:
         if self.style == "chat":
             return bool(problem.prompt.chat) and self.chat_prompt == CHAT_PROMPT
         return bool(problem.prompt.base) and self.base_prompt == BASE_PROMPT
+
+
+def usual_temperature(n: int) -> float:
+    """Return the temperature at which `n` samples are drawn, unless one is set."""
+    return _SAMPLING_TEMPERATURE if n > 1 else 0.0
+
+
+def usual_max_tokens(problems: Sequence[Problem]) -> int:
+    """Return the limit on a reply, unless one is set: ours, or a benchmark's higher one."""
+    return max(MAX_TOKENS, *(problem.prompt.max_tokens for problem in problems))
 
 
 def _template_values(problem: Problem) -> dict[str, str]:

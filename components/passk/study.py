@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from codelantern.components.data.problem import Problem, Problems
 from codelantern.components.data.problem.benchmarks import Benchmark
+from codelantern.components.data.problem.selection import draw
 from codelantern.components.models.backend import Backend, Remote
 from codelantern.components.models.calls import Caller
 from codelantern.components.models.forecast import forecast
@@ -41,8 +42,6 @@ if TYPE_CHECKING:
 
 #: It is not in the experiment's preset, since checking that would ask the hub even to grade a file.
 _DEFAULT_MODEL = ("HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951")
-#: The temperature for more than one sample, unless one is set.
-_SAMPLING_TEMPERATURE = 0.8
 # The quick look is what a run on the embedded bank takes, unless it is given `tasks`.
 _QUICK_DIFFICULTIES = ("very_easy", "easy")
 _QUICK_TASKS = 10
@@ -75,7 +74,7 @@ class PassAtK:
     ks: Counts = (1, 3, 5, 10, 100)
     #: By default 0 for one sample, and 0.8 for more.
     temperature: Temperature | None = None
-    top_p: TopP = 0.95
+    top_p: TopP = prompts.TOP_P
     #: By default 1,024 or a benchmark's higher limit, or 160 for a local model in the quick look.
     max_tokens: MaxTokens | None = None
     #: Ask in a chat message, or have a base model continue the stub.
@@ -177,17 +176,16 @@ class PassAtK:
         return list(drawn.values()), kept
 
     def _draw(self, problems: list[Problem]) -> list[Problem]:
-        """Draw `tasks` problems. A larger draw holds a smaller one, whose calls are cached."""
+        """Draw `tasks` problems, or those of the quick look."""
         pool = problems
         limit = self.tasks if isinstance(self.tasks, int) else len(problems)
         if self._is_quick:
             easier = [problem for problem in problems if problem.difficulty in _QUICK_DIFFICULTIES]
             pool = easier or problems
             limit = _QUICK_TASKS
-        order = sorted(pool, key=lambda problem: self.context.random("task", problem.id).random())
-        drawn = {problem.id for problem in order[:limit]}
+        drawn = draw(pool, limit, self.context)
         self.context.counts["skipped_task_not_drawn"] += len(problems) - len(drawn)
-        return [problem for problem in problems if problem.id in drawn]
+        return drawn
 
     def _describe_sampling(self) -> str:
         prompting = self._prompting
@@ -224,10 +222,9 @@ class PassAtK:
         n = self.n or (_QUICK_SAMPLES if self._is_quick and self.temperature != 0 else 1)
         temperature = self.temperature
         if temperature is None:
-            temperature = _SAMPLING_TEMPERATURE if n > 1 else 0.0
+            temperature = prompts.usual_temperature(n)
         is_short = self._is_quick and not isinstance(self._model, Remote)
-        usual_limits = [problem.prompt.max_tokens for problem in self.data.problems()]
-        max_tokens = _QUICK_TOKENS if is_short else max(prompts.MAX_TOKENS, *usual_limits)
+        max_tokens = _QUICK_TOKENS if is_short else prompts.usual_max_tokens(self.data.problems())
         return Prompting(
             resolve_style(self.style, self._model),
             Sampling(n=n, temperature=temperature, top_p=self.top_p, seed=self.context.seed),

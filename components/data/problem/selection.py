@@ -1,4 +1,4 @@
-"""Choose problems by their ids and dates."""
+"""Choose problems by their ids and dates, or at random."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from codelantern.components.data.problem import Problem
+from codelantern.context import Context
 from codelantern.errors import ConfigError, nearest
 
 
@@ -44,6 +45,18 @@ def with_ids(problems: Sequence[Problem], ids: Sequence[str]) -> list[Problem]:
     return [problem for problem in problems if problem.id in chosen]
 
 
+def draw(problems: Sequence[Problem], limit: int, context: Context) -> list[Problem]:
+    """Draw problems by the seed, and keep their order. A larger draw holds a smaller one."""
+    order = sorted(problems, key=lambda problem: context.random("task", problem.id).random())
+    drawn = {problem.id for problem in order[:limit]}
+    return [problem for problem in problems if problem.id in drawn]
+
+
+def is_after(problem: Problem, date: str) -> bool:
+    """Return whether a problem was published after a day, or after a whole month or year."""
+    return problem.date[: len(date)] > date
+
+
 def without_mbpp_prefix(task: str) -> str:
     """Return MBPP's own id for a task: EvalPlus calls its task 2 "Mbpp/2"."""
     return re.sub(r"(?i)^mbpp[/_]", "", task)
@@ -62,7 +75,7 @@ def within_dates(
     kept = [
         problem
         for problem in dated
-        if problem.date >= (start or "") and (not end or problem.date[: len(end)] <= end)
+        if problem.date >= (start or "") and not (end and is_after(problem, end))
     ]
     if not kept:
         dates = sorted(problem.date for problem in dated)
