@@ -14,6 +14,8 @@ from codelantern.marks import kind
 Manner = Literal["chat", "base"]
 #: Room for the tokens that a back end puts around a text, such as a chat template's.
 FRAME = {"chat": 128, "completions": 8}
+#: Tokens that a model that thinks gets on top of a request's limit, unless the user sets others.
+REASONING_ROOM = 16_384
 #: Threads that work together give this one event. Once it is set, by one of them or by a fatal
 #: error, a server is sent no more of their calls, and unfinished work raises CancelledError.
 HALT: ContextVar[threading.Event | None] = ContextVar("halt", default=None)
@@ -88,6 +90,12 @@ class Completion:
     completion_tokens: int
     #: The prompt was cut to fit the model's context.
     truncated: bool = False
+    #: Reasoning took all the tokens, so `text` is empty and `finish_reason` is "length".
+    used_up: bool = False
+    #: The request's sampling settings that the model did not take, such as "temperature".
+    dropped: tuple[str, ...] = ()
+    #: Tokens read and written by further calls that this answer took, which are billed too.
+    discarded: tuple[int, int] = (0, 0)
 
 
 @dataclass(frozen=True)
@@ -98,6 +106,8 @@ class Failure:
     #: What a server billed all the same, as for a refusal.
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    #: The server cut the prompt, and so answered another question.
+    truncated: bool = False
 
 
 @kind("model")
@@ -157,6 +167,20 @@ class Remote(Protocol):
         Raises `Stopped` when it cannot go on, after it has yielded all that finished. Several
         threads may call it at once.
         """
+
+
+@runtime_checkable
+class Conditioned(Protocol):
+    """A back end with settings that decide the answers to some of its work, and not to all."""
+
+    def conditions(self, work: Request | Passage) -> dict[str, Any]:
+        """Return what belongs in the cache key of this work, beside `identity`."""
+
+
+def room_to_think(backend: Backend) -> int:
+    """Return the tokens that a back end is set to add to each request's limit for reasoning."""
+    automatic = REASONING_ROOM if getattr(backend, "thinking", None) else 0
+    return getattr(backend, "reasoning_tokens", 0) or automatic
 
 
 def abilities(backend: Backend) -> Abilities:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from codelantern.components.models.backend import Remote, Request
+from codelantern.components.models.backend import Remote, Request, room_to_think
 from codelantern.components.models.calls import Caller, Work
 
 #: Code has three to four characters to a token, so this errs on the dear side.
@@ -16,6 +16,7 @@ def forecast(work: Iterable[tuple[Caller, Sequence[Work]]]) -> list[str]:
     met = set()
     for caller, items in work:
         _, tally = tallies.setdefault(caller.digest, (caller, Counter()))
+        room = room_to_think(caller.backend)
         for item in items:
             if (mark := hash((caller.digest, item))) in met:
                 continue
@@ -23,7 +24,7 @@ def forecast(work: Iterable[tuple[Caller, Sequence[Work]]]) -> list[str]:
             if caller.stored(item):
                 tally["cached"] += 1
             else:
-                written = item.max_tokens if isinstance(item, Request) else 0
+                written = item.max_tokens + room if isinstance(item, Request) else 0
                 tally.update(calls=1, read=-(-_length(item) // _CHARS_PER_TOKEN), written=written)
     return [line for caller, tally in tallies.values() for line in _lines(caller, tally)]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from codelantern.components.models.backend import FRAME, Backend, Remote, Request
+from codelantern.components.models.backend import FRAME, Backend, Remote, Request, room_to_think
 
 
 class Use(NamedTuple):
@@ -26,7 +26,7 @@ class Use(NamedTuple):
         read = sum(
             len(text.encode(errors="replace")) + FRAME["chat"] for _, text in request.messages
         )
-        return cls.of(backend, read, request.max_tokens + getattr(backend, "reasoning_tokens", 0))
+        return cls.of(backend, read, request.max_tokens + room_to_think(backend))
 
 
 def is_priced(backend: Backend) -> bool:

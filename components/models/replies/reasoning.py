@@ -63,6 +63,17 @@ def without_reasoning(reply: str) -> str:
     return "".join([*kept, reply[start:]]).lstrip("\r\n")
 
 
+def split_reply(reply: str, opened: bool = False) -> tuple[str, bool]:
+    """Return the answer, and whether the reply has reasoning.
+
+    With `opened`, the chat template wrote the opening tag, so all is reasoning up to a closing one.
+    """
+    if opened and not opens_with_reasoning(reply):
+        reply = f"<think>{reply}"
+    answer = without_reasoning(reply)
+    return answer, answer != reply
+
+
 def opens_with_reasoning(reply: str) -> bool:
     """Return whether the reply starts with an opening tag."""
     return bool(_OPENING_TAG.match(reply.lstrip()))
