@@ -129,13 +129,27 @@ class Context:
 
         The shard stops where the loop ends. With `last=False` it goes on, with partial results.
         """
+        with self._splitting(last) as (index, count):
+            yield from islice(work, index, None, count)
+
+    @contextmanager
+    def part(self, items: Sequence[_Item], size: int) -> Iterator[list[_Item]]:
+        """Yield at once the items of the batches that `batches(..., split=True)` would yield.
+
+        The shard stops where the block ends.
+        """
+        with self._splitting(last=True) as (index, count):
+            yield [item for place, item in enumerate(items) if place // size % count == index]
+
+    @contextmanager
+    def _splitting(self, last: bool) -> Iterator[tuple[int, int]]:
+        """Yield the first step and the stride of a split loop, and end a shard after the `last`."""
         if self._shard is None or self._in_split_loop.is_set():
-            yield from work
+            yield 0, 1
             return
-        index, count = self._shard
         self._in_split_loop.set()
         try:
-            yield from islice(work, index, None, count)
+            yield self._shard
         finally:
             self._in_split_loop.clear()
         if last:

@@ -150,6 +150,16 @@ class Scorer(Protocol):
 
 
 @runtime_checkable
+class Streaming(Protocol):
+    """A back end that hands over each result as it ends, so that an interruption loses none."""
+
+    def stream(
+        self, work: Sequence[Request | Passage]
+    ) -> Iterator[tuple[int, Completion | Likelihood | Failure]]:
+        """Yield each result with its index, in any order. The work is all of one type."""
+
+
+@runtime_checkable
 class Remote(Protocol):
     """A back end that sends its work elsewhere, where each call may cost money."""
 

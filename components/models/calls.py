@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, cast
@@ -16,12 +17,18 @@ from codelantern.components.models.backend import (
     Remote,
     Request,
     Scorer,
+    Streaming,
 )
 from codelantern.context import COUNTING, Context
+from codelantern.report.console import progress
 from codelantern.store.cache import Cache
 from codelantern.store.files import digest
 
+#: The calls that go to one shard together, and to a back end that answers all of them at once.
 CHUNK = 128
+#: The calls that a `Streaming` back end gets at a time.
+WINDOW = 1024
+_LABEL = "Asking the model"
 _log = logging.getLogger("codelantern")
 Work = Request | Passage
 Result = Completion | Likelihood | Failure
@@ -32,28 +39,23 @@ def complete(
 ) -> list[Completion | Failure]:
     """Return an answer for each request, with a progress bar.
 
-    Shards split this work and end with it, unless it is inside a split loop. `Caller.complete`
-    never ends a shard.
+    Shards split this work and end with it, unless it is inside a split loop.
     """
-    caller = Caller(backend, context)
-    distinct = list(dict.fromkeys(requests))
-    answers: dict[Work, Result] = {}
-    for chunk in context.batches("Asking the model", distinct, CHUNK, split=True):
-        answers |= caller.fetch(chunk)
-    return caller.counted([answers[request] for request in requests])
+    return Caller(backend, context).complete(requests, _LABEL, split=True)
 
 
 class Caller:
     """Calls one back end through the cache, and counts tokens, cost and failures.
 
-    Chunks are cut from all the work, cached or not, so that a resumed run gives the back end the
-    batches that an undisturbed one would. An interruption costs a local back end one chunk at most,
-    and a remote one no finished call. Threads may share the caller of a remote one.
+    Each result is cached, and moves a progress bar, as the back end hands it over. So an
+    interruption costs a `Streaming` back end no finished call, and another one chunk at most.
+    Threads may share the caller of a remote one.
     """
 
     def __init__(self, backend: Backend, context: Context) -> None:
         self.backend = backend
         self.remote = backend if isinstance(backend, Remote) else None
+        self._streaming = backend if isinstance(backend, Streaming) else None
         self._context = context
         identity = backend.identity()
         name = str(identity["name"])
@@ -61,13 +63,20 @@ class Caller:
         context.models[self.name] = identity["revision"]
         self.digest = _model_key(identity, context.cache)
 
-    def complete(self, requests: Sequence[Request], label: str = "") -> list[Completion | Failure]:
-        """Return an answer for each request. With a `label`, show a progress bar."""
-        return self._results(requests, label)
+    def complete(
+        self, requests: Sequence[Request], label: str = "", *, split: bool = False
+    ) -> list[Completion | Failure]:
+        """Return an answer for each request. `label` names the progress bar.
 
-    def score(self, passages: Sequence[Passage], label: str = "") -> list[Likelihood | Failure]:
-        """Return each passage's likelihood. With a `label`, show a progress bar."""
-        return self._results(passages, label)
+        With `split`, shards divide the work and end with it, as in `Context.track`.
+        """
+        return self._results(requests, label, split)
+
+    def score(
+        self, passages: Sequence[Passage], label: str = "", *, split: bool = False
+    ) -> list[Likelihood | Failure]:
+        """Return each passage's likelihood. `label` and `split` are as in `complete`."""
+        return self._results(passages, label, split)
 
     def stored(self, work: Work) -> Result | None:
         """Return the cached result, or None if there is none or it is damaged."""
@@ -75,45 +84,56 @@ class Caller:
             return self._context.cache.get("calls", self._key(work), Completion)
         return self._context.cache.get("calls", self._key(work), Likelihood)
 
-    def fetch(self, chunk: Sequence[Work]) -> dict[Work, Result]:
-        """Return the results for distinct requests, or distinct passages. `counted` counts them."""
-        context = self._context
-        with context.cache.lock("calls", map(self._key, chunk)):
-            results = {work: cached for work in chunk if (cached := self.stored(work))}
-            missing = [work for work in chunk if work not in results]
-            with COUNTING:
-                context.usage.update(cached_calls=len(results), model_calls=0)
+    def _results(self, work: Sequence[Work], label: str, split: bool) -> list[Any]:
+        distinct = list(dict.fromkeys(work))
+        size = WINDOW if self._streaming else CHUNK
+        results: dict[Work, Result] = {}
+        with self._context.part(distinct, CHUNK) if split else nullcontext(distinct) as part:
+            has_bar = label or len(part) > 1
+            bar = progress(label or _LABEL, len(part)) if has_bar else nullcontext(lambda _: None)
+            with bar as advance:
+                # Cut from all the work, cached or not, so that a resumed run has the same batches.
+                for start in range(0, len(part), size):
+                    results |= self._fetch(part[start : start + size], advance)
+        ordered = [results[asked] for asked in work]
+        with COUNTING:
+            for result in ordered:
+                if isinstance(result, Failure):
+                    self._context.counts["failed_model_call"] += 1
+                elif result.truncated:
+                    self._context.counts["truncated_prompt"] += 1
+        return ordered
+
+    def _fetch(self, chunk: list[Work], advance: Callable[[int], None]) -> dict[Work, Result]:
+        """Return the results for distinct requests, or distinct passages."""
+        cache = self._context.cache
+        results = self._cached(chunk, advance)
+        if not (missing := [work for work in chunk if work not in results]):
+            return results
+        with cache.lock("calls", map(self._key, missing)):
+            results |= self._cached(missing, advance)
+            missing = [work for work in missing if work not in results]
             for index, result in self._ask(missing) if missing else ():
                 results[missing[index]] = result
                 if isinstance(result, Failure):
                     _log.warning("A model call failed: %s", result.reason)
                 else:
-                    context.cache.put("calls", self._key(missing[index]), asdict(result))
+                    cache.put("calls", self._key(missing[index]), asdict(result))
                 self._account(result)
+                advance(1)
         return results
 
-    def counted(self, results: list[Any]) -> list[Any]:
-        """Add the failures and truncated prompts to the run's counts, and return the results."""
+    def _cached(self, chunk: list[Work], advance: Callable[[int], None]) -> dict[Work, Result]:
+        results = {work: cached for work in chunk if (cached := self.stored(work))}
         with COUNTING:
-            for result in results:
-                if isinstance(result, Failure):
-                    self._context.counts["failed_model_call"] += 1
-                elif result.truncated:
-                    self._context.counts["truncated_prompt"] += 1
+            self._context.usage.update(cached_calls=len(results), model_calls=0)
+        advance(len(results))
         return results
-
-    def _results(self, work: Sequence[Work], label: str) -> list[Any]:
-        distinct = list(dict.fromkeys(work))
-        chunks = [distinct[start : start + CHUNK] for start in range(0, len(distinct), CHUNK)]
-        results: dict[Work, Result] = {}
-        for chunk in self._context.track(label, chunks, weight=len) if label else chunks:
-            results |= self.fetch(chunk)
-        return self.counted([results[asked] for asked in work])
 
     def _ask(self, work: list[Any]) -> Iterable[tuple[int, Result]]:
         backend = self.backend
-        if self.remote:
-            return self.remote.stream(work)
+        if self._streaming:
+            return self._streaming.stream(work)
         ask = backend.generate if isinstance(work[0], Request) else cast(Scorer, backend).score
         return zip(range(len(work)), ask(work), strict=True)
 

@@ -10,7 +10,7 @@ from itertools import cycle
 from typing import Any, Literal
 
 from codelantern.components.models.backend import Backend, Completion, Request, style_of
-from codelantern.components.models.calls import CHUNK, Caller
+from codelantern.components.models.calls import Caller
 from codelantern.components.models.replies.reasoning import without_reasoning
 from codelantern.components.search.unit import Unit
 from codelantern.context import Context
@@ -78,8 +78,7 @@ class Judge:
         requests = [self.request(query, source) for query, source in pairs]
         opinions = [
             parse_reply(reply.text) if isinstance(reply, Completion) else Opinion("failed")
-            for batch in self.context.batches("Asking the judge", requests, CHUNK, split=True)
-            for reply in self.caller.complete(batch)
+            for reply in self.caller.complete(requests, "Asking the judge", split=True)
         ]
         counts = self.context.counts
         counts["skipped_judge_unparseable"] += sum(

@@ -7,6 +7,8 @@ the kernel frees them when their holder dies, so a killed job never leaves a sta
 import errno
 import fcntl
 import os
+import struct
+import sys
 import threading
 import time
 import zlib
@@ -16,6 +18,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from codelantern.errors import ConfigError
+from codelantern.waiting import waiting
+
+#: Linux's `struct flock`: type, whence, start, length and process id.
+_FLOCK = struct.Struct("hhqqi4x")
 
 
 @dataclass
@@ -36,15 +42,23 @@ _CHANGED = threading.Condition()
 
 
 @contextmanager
-def locked(path: Path, names: Iterable[str] = ("",)) -> Iterator[None]:
-    """Wait for every name in the lock file `path`, and hold them. Not re-entrant for a path."""
+def locked(path: Path, names: Iterable[str] = ("",), wait: bool = True) -> Iterator[None]:
+    """Wait for every name in the lock file `path`, and hold them. Not re-entrant for a path.
+
+    A long wait says who holds the lock. Without `wait`, a held name raises BlockingIOError.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     with _opened(path.resolve()) as file, ExitStack() as holding:
         # One order for everybody rules out deadlock. A collision only makes somebody wait.
         for offset in sorted({zlib.crc32(name.encode()) >> 1 for name in names}):
-            holding.enter_context(_claimed(file, offset))
-            _lock(file.descriptor, offset, path)
-            holding.callback(fcntl.lockf, file.descriptor, fcntl.LOCK_UN, 1, offset)
+            try:
+                _take(file, offset, path, wait=False)
+            except BlockingIOError:
+                if not wait:
+                    raise
+                with waiting(f"{_holder(file, offset)}, which holds the lock {path}"):
+                    _take(file, offset, path, wait=True)
+            holding.callback(_release, file, offset)
         yield
 
 
@@ -64,23 +78,36 @@ def _opened(path: Path) -> Iterator[_File]:
                 os.close(_FILES.pop(path).descriptor)
 
 
-@contextmanager
-def _claimed(file: _File, offset: int) -> Iterator[None]:
+def _take(file: _File, offset: int, path: Path, wait: bool) -> None:
+    """Take a byte from the other threads, and then from the other processes."""
     with _CHANGED:
-        _CHANGED.wait_for(lambda: offset not in file.held)
+        if not _CHANGED.wait_for(lambda: offset not in file.held, None if wait else 0):
+            raise BlockingIOError
         file.held.add(offset)
     try:
-        yield
+        _lock(file.descriptor, offset, path, wait)
+    except BaseException:
+        _hand_on(file, offset)
+        raise
+
+
+def _release(file: _File, offset: int) -> None:
+    try:
+        fcntl.lockf(file.descriptor, fcntl.LOCK_UN, 1, offset)
     finally:
-        with _CHANGED:
-            file.held.remove(offset)
-            _CHANGED.notify_all()
+        _hand_on(file, offset)
 
 
-def _lock(descriptor: int, offset: int, path: Path) -> None:
+def _hand_on(file: _File, offset: int) -> None:
+    with _CHANGED:
+        file.held.remove(offset)
+        _CHANGED.notify_all()
+
+
+def _lock(descriptor: int, offset: int, path: Path, wait: bool) -> None:
     while True:
         try:
-            fcntl.lockf(descriptor, fcntl.LOCK_EX, 1, offset)
+            fcntl.lockf(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB), 1, offset)
             return
         except OSError as error:
             if error.errno in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
@@ -88,7 +115,19 @@ def _lock(descriptor: int, offset: int, path: Path) -> None:
                     f"The filesystem of {path.parent} has no file locks. Mount it with locking, "
                     "or set run_dir and cache_dir to another one."
                 ) from error
+            if error.errno == errno.EACCES and not wait:  # POSIX allows this in place of EAGAIN
+                raise BlockingIOError from error
             if error.errno != errno.EDEADLK:
                 raise
         # The kernel sees a deadlock where two processes each have a thread waiting for the other.
         time.sleep(0.02)
+
+
+def _holder(file: _File, offset: int) -> str:
+    """Return who holds a byte, as far as the kernel tells."""
+    if sys.platform == "linux":
+        asked = _FLOCK.pack(fcntl.F_WRLCK, os.SEEK_SET, offset, 1, 0)
+        state, *_, process = _FLOCK.unpack(fcntl.fcntl(file.descriptor, fcntl.F_GETLK, asked))
+        if state != fcntl.F_UNLCK:
+            return f"process {process}" if process > 0 else "a job on another machine or container"
+    return "another thread of this job" if offset in file.held else "another job"

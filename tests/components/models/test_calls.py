@@ -132,3 +132,33 @@ def test_complete_ends_a_shard_and_a_caller_does_not(context):
         complete(model, requests, shard)
     assert model.asked == requests[CHUNK:]
     assert len(Caller(model, shard).complete(requests, "Asking")) == len(requests)
+
+
+class Trickle(Echo):
+    """Hands over its answers one by one, the last request's first."""
+
+    def stream(self, work):
+        self.given = len(work)
+        for index in reversed(range(len(work))):
+            yield index, self.generate([work[index]])[0]
+
+
+def test_a_streaming_back_end_loses_no_answer_that_ended(context):
+    requests = [Request(prompt=str(number)) for number in range(300)]
+    with pytest.raises(KeyboardInterrupt):
+        complete(first := Trickle(dies_after=7), requests, context)
+    answers = complete(second := Trickle(), requests, context)
+    assert (first.given, second.given) == (300, 293)
+    assert [answer.text for answer in answers] == [request.prompt for request in requests]
+
+
+def test_progress_moves_with_each_answer_inside_a_study_s_own_loop(context, monkeypatch, capsys):
+    monkeypatch.setattr("codelantern.report.console._SECONDS_BETWEEN_LINES", -1)
+    monkeypatch.setattr("codelantern.report.console._SECONDS_HIDDEN", -1)
+    for batch in context.batches("Repairing", [Request(prompt=text) for text in "abc"], 3):
+        Caller(Trickle(), context).complete(batch)
+    lines = [f"Repairing: 0 of 3; Asking the model: {done} of 3" for done in range(4)]
+    assert list(dict.fromkeys(capsys.readouterr().err.splitlines())) == [
+        *lines,
+        "Repairing: 3 of 3",
+    ]

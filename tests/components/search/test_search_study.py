@@ -264,7 +264,7 @@ def test_a_reply_is_read_or_called_unparseable(reply, expected):
 
 
 def test_shards_divide_the_judges_calls(cli, scripted, monkeypatch):
-    monkeypatch.setattr("codelantern.components.search.judge.CHUNK", 1)
+    monkeypatch.setattr("codelantern.components.models.calls.CHUNK", 1)
     server = scripted("Clone: no")
     words = [*judged(server), "study.control_size=2", "study.controls=own"]
     words.remove("run_dir=run")
