@@ -2,7 +2,7 @@
 
     python benchmarks/search/retrievers.py OUT [OVERRIDE...]
 
-MiniLM runs in bfloat16 where the hardware has it. Runs and their cache go under OUT.
+MiniLM runs in bfloat16. Runs and their cache go under OUT.
 """
 
 import sys
@@ -25,7 +25,8 @@ def main():
     out, overrides = Path(sys.argv[1]).absolute(), sys.argv[2:]
     for name in RETRIEVERS:
         settings = [f"retriever={name}", f"run_dir={out}/{name}-{digest(overrides)[:8]}"]
-        settings += ["embedder.dtype=auto", "embedder.batch_size=8"] if name != "lexical" else []
+        if name != "lexical":
+            settings += ["embedder.dtype=bfloat16", "embedder.batch_size=8"]
         words = [*settings, f"cache_dir={out}/cache", *overrides]
         metrics = codelantern.run("search_eval", overrides=words).metrics
         print(f"\n{name}")

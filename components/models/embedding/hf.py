@@ -42,7 +42,7 @@ class HuggingFaceEmbedder:
     #: Goes before each text, for a model that was trained with one, such as "query: ".
     prefix: str = ""
     device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
-    #: `auto` is bfloat16 where the hardware has it, and is saved as what it came to.
+    #: `auto` is bfloat16 on a GPU that has it, or else float32. It is saved as what it came to.
     dtype: Literal["auto", "float32", "bfloat16", "float16"] = "float32"
     batch_size: Annotated[int, Field(ge=1)] = 16
     trust_remote_code: Annotated[bool, Permission("remote-code")] = False

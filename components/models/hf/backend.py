@@ -45,7 +45,7 @@ class HuggingFace:
     #: A branch, tag or commit on the hub. It is saved as the commit.
     revision: str | None = None
     device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
-    #: `auto` is bfloat16 where the hardware has it, and is saved as what it came to.
+    #: `auto` is bfloat16 on a GPU that has it, or else float32. It is saved as what it came to.
     dtype: Literal["auto", "float32", "bfloat16", "float16"] = "float32"
     batch_size: Annotated[int, Field(ge=1)] = 32
     trust_remote_code: Annotated[bool, Permission("remote-code")] = False
@@ -59,7 +59,7 @@ class HuggingFace:
 
             if torch.cuda.device_count() <= int(settings["device"].partition(":")[2] or 0):
                 raise ConfigError(f"model.device={settings['device']}: no such GPU. Use cpu.")
-        pins = {"dtype": _fastest(settings["device"])} if settings.get("dtype") == "auto" else {}
+        pins = {"dtype": _auto_dtype(settings["device"])} if settings.get("dtype") == "auto" else {}
         if (name := settings["name"]) is None:
             return pins
         if not Path(name).is_absolute():
@@ -146,14 +146,13 @@ class HuggingFace:
         raise ConfigError("This study needs a model. Set model.name to a hub name or a folder.")
 
 
-def _fastest(device: str) -> str:
+def _auto_dtype(device: str) -> str:
+    """Return bfloat16 for a GPU that has it. A CPU gets float32, in which answers are exact."""
+    if device == "cpu":
+        return "float32"
     import torch
 
-    if device != "cpu" and torch.cuda.is_available():
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        tests = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
-        native = any(getattr(torch.cpu, name, bool)() for name in tests)
+    native = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
     return "bfloat16" if native else "float32"
 
 

@@ -39,6 +39,14 @@ def test_a_hub_name_is_pinned_to_its_commit(backend):
     assert re.fullmatch(f"{NAME}@[0-9a-f]{{40}}", backend.identity()["revision"])
 
 
+@pytest.mark.parametrize("device", ["cpu", "auto"])
+def test_auto_is_float32_on_a_cpu_even_if_it_has_bfloat16(monkeypatch, device):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: True)
+    settings = {"name": None, "device": device, "dtype": "auto"}
+    assert HuggingFace.preflight(settings) == {"dtype": "float32"}
+
+
 def test_a_batch_gives_what_generate_gives_one_by_one(backend, tokenizer):
     from transformers import AutoModelForCausalLM
 
