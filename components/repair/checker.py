@@ -1,7 +1,7 @@
 """The `checker` slot: what decides whether a version of a bug's code passes its tests."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from codelantern.components.code.languages import Language, languages
 from codelantern.components.data.bug import Bug
@@ -35,6 +35,14 @@ class Checker(Protocol):
 
     def close(self) -> None:
         """End its processes."""
+
+
+@runtime_checkable
+class ChecksWithin(Protocol):
+    """A checker that can also stop a version early. The baseline uses that on endless loops."""
+
+    def check_within(self, versions: Sequence[Version], cpu_seconds: float) -> list[Execution]:
+        """Check as `check` does, with at most this CPU time, and perhaps only up to a failure."""
 
 
 def language_of(bug: Bug) -> Language:

@@ -19,9 +19,10 @@ from codelantern.components.models.backend import Backend, Request
 from codelantern.components.models.calls import CHUNK, Caller
 from codelantern.components.models.sampling import Sampling, StyleSetting, resolve_style
 from codelantern.components.repair.asking import Asking, Question
+from codelantern.components.repair.baseline import try_baseline
 from codelantern.components.repair.checker import Checker, language_of
 from codelantern.components.repair.facts import Examples
-from codelantern.components.repair.patches import Patch, checked, try_baseline
+from codelantern.components.repair.patches import Patch, checked
 from codelantern.components.repair.prompts import Prompt, TwoShot
 from codelantern.components.repair.versions import (
     ORIGINAL,

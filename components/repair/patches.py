@@ -6,14 +6,13 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal
 
-from codelantern.components.code.mutation.swaps import random_swaps
 from codelantern.components.code.tokens import tokenise
 from codelantern.components.code.transform.pipeline import normal_form
 from codelantern.components.models.backend import Completion, Failure
 from codelantern.components.models.replies.patches import extract_patch
 from codelantern.components.repair.asking import Question
 from codelantern.components.repair.checker import Checker, Version, language_of
-from codelantern.components.repair.versions import ORIGINAL, TRANSFORMED, Case
+from codelantern.components.repair.versions import Case
 from codelantern.context import Context
 
 #: Of a plausible patch. `matches` is the fix as a syntax tree, and a review gives the next two.
@@ -101,23 +100,6 @@ def deciding(patches: Sequence[Patch]) -> set[tuple[str, str]]:
         for patch in patches
         if patch.verdict == "undecided" and (patch.case, patch.prompt) not in settled
     }
-
-
-def try_baseline(patches: Sequence[Patch], checker: Checker, context: Context) -> None:
-    """Give the baseline as many tries as one prompt's patches had, but for an operator alone."""
-    by_case: dict[Case, list[Patch]] = {}
-    for patch in patches:
-        if patch.case.version in (ORIGINAL, TRANSFORMED):
-            patch.baseline = False
-            by_case.setdefault(patch.case, []).append(patch)
-    tries: list[tuple[Patch, str]] = []
-    for case, samples in by_case.items():
-        random = context.random("baseline", case.bug.id)
-        codes = random_swaps(case.buggy, language_of(case.bug), len(samples), random)
-        tries += zip(samples, codes, strict=False)
-    runs = checker.check([Version(patch.case.bug, code) for patch, code in tries])
-    for (patch, _), run in zip(tries, runs, strict=True):
-        patch.baseline = None if run.outcome == "sandbox_failure" else run.passed
 
 
 def _recited(code: str, question: Question) -> float | None:

@@ -106,7 +106,10 @@ class LanguageRunner:
             return build.state
         token = secrets.token_hex(8)
         limits = limits._replace(
-            cpu=limits.cpu + build.program.extra_seconds,
+            cpu=min(
+                limits.cpu + build.program.extra_seconds,
+                build.program.most_cpu_seconds or math.inf,
+            ),
             wall=limits.wall + build.program.extra_seconds,
             memory=limits.memory + (build.program.extra_mb << 20),
         )

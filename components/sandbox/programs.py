@@ -39,6 +39,8 @@ class Program:
     extra_seconds: float = 0
     #: Added to its limit on memory.
     extra_mb: int = 0
+    #: If not 0, a limit on CPU time that holds where it is lower than the sandbox's.
+    most_cpu_seconds: float = 0
     #: The rest is for Python alone. This is a further name under which tests import the solution.
     module: str = ""
     #: Tests to leave out, as their checks are named.

@@ -3,6 +3,8 @@
 import csv
 import itertools
 import json
+import textwrap
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,9 +16,12 @@ from codelantern.components.data.bug import Bug
 from codelantern.components.models.backend import Completion, Request
 from codelantern.components.models.hf.backend import Weights, revision_of
 from codelantern.components.repair.asking import Question, completion_prompt
+from codelantern.components.repair.baseline import try_baseline
+from codelantern.components.repair.checker import Version
 from codelantern.components.repair.patches import checked
 from codelantern.components.repair.sandbox_checker import InSandbox
-from codelantern.components.repair.versions import versions
+from codelantern.components.repair.versions import original, versions
+from codelantern.components.sandbox.local import Local
 from codelantern.components.sandbox.programs import Execution
 from codelantern.errors import ConfigError
 from codelantern.report import page as report
@@ -359,6 +364,47 @@ def test_the_baseline_fixes_what_one_operator_can(given, run):
     )
     assert metrics["baseline_original"] == metrics["baseline_transformed"] == 0.5
     assert metrics["plausible_drop_relative"] is None and "can show no drop" in output
+
+
+SPIN = "    end = time.process_time() + 0.9\n    while time.process_time() < end:\n        pass\n"
+
+
+@pytest.mark.parametrize("slow", ["fixed", "buggy"])
+def test_a_slow_right_try_of_the_baseline_counts(given, run, slow):
+    head = "import time\ndef shift0(values):\n"
+    spin = f"    exec({textwrap.dedent(SPIN)!r}, {{'time': time}})\n"
+    # The one swap repairs it. A crash keeps the bug quick where only the fix is to be slow.
+    buggy = head + "    first = values[0].real\n" + spin + "    return first  # 777\n"
+    fixed = head + (spin if slow == "fixed" else "") + "    return values[1]  # 777\n"
+    tests = f"assert shift0([{3 if slow == 'buggy' else None}, 4]) == 4\n"
+    words = given([bug(0, buggy=buggy, fixed=fixed, tests=tests)], ["copy"], ["copy"])
+    metrics, _, _ = run(*words, "study.baseline=true", "study.n=1", "transform.operators=[rename]")
+    assert metrics["baseline_original"] == metrics["baseline_transformed"] == 1
+
+
+def test_only_the_baseline_is_given_up_early(context):
+    buggy = "def f(n):\n    while n:\n        n -= 1\n    return 'wrong'\n"
+    tests = "assert f(3) == 'right'\n"
+    quick = Bug(**bug(0, buggy=buggy, fixed=buggy.replace("wrong", "right"), tests=tests))
+    slow_patch = f"import time\ndef f(n):\n{SPIN}    return 'right'\n"
+    case = original(quick)
+    answers = {Question(case, "two_shot", Request(prompt="")): [Completion("", "stop", 1, 1)] * 2}
+    sandbox = Local(context)
+    outcomes = []
+
+    def run_and_note(programs):
+        results = sandbox.run(programs)
+        outcomes.extend(zip(programs, results, strict=True))
+        return results
+
+    spy = SimpleNamespace(identity=sandbox.identity, run=run_and_note, close=sandbox.close)
+    with closing(InSandbox(context, spy)) as checker:
+        patches = checked(answers, checker, context)
+        try_baseline(patches, checker, context)
+        assert checker.check([Version(quick, slow_patch)])[0].passed
+    assert [patch.baseline for patch in patches] == [False, False]
+    stopped = [program for program, result in outcomes if result.outcome == "timeout"]
+    assert [program.most_cpu_seconds for program in stopped] == [0.5, 0.5]
 
 
 def test_only_names_that_the_prompt_hides_count_as_recited(context):
