@@ -9,7 +9,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -123,8 +123,7 @@ def _with_earlier_threads(job: Job, earlier: dict[str, Any]) -> Job:
     """Give a job the threads of its shards or last try, as they key its trained models."""
     if job.config["threads"]:
         return job
-    cache = Cache(job.cache_dir)
-    with cache.lock("threads", [job.hash]):
+    with closing(Cache(job.cache_dir)) as cache, cache.lock("threads", [job.hash]):
         threads = earlier.get("threads") or cache.get("threads", job.hash, int) or job.threads
         if job.config["shards"]:
             cache.put("threads", job.hash, threads)
@@ -176,8 +175,11 @@ def _shard(job: Job, state: dict[str, Any], stamps: Stamps) -> None:
 
 def _study(job: Job, state: dict[str, Any], stamps: Stamps, curve: Curve) -> Findings:
     """Build and run the study, write its records, and add what it found to `state`."""
-    with atomic_text(job.run_dir / folders.RECORDS) as records:
-        cache = Cache(job.cache_dir)
+    with (
+        atomic_text(job.run_dir / folders.RECORDS) as records,
+        closing(Cache(job.cache_dir)) as cache,
+    ):
+        cache.migrate()
         shard = job.config["shards"] and (job.config["shard"], job.config["shards"])
         context = Context(
             job.config["seed"], job.threads, job.run_dir, cache, records, curve, shard

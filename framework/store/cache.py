@@ -2,14 +2,14 @@
 
 A caller's key must cover everything that affects the value. Entries appear atomically, and jobs
 that want the same entry wait for the first, so each is computed once. A damaged entry counts as
-absent. There is no database, which keeps the cache safe on a network filesystem. Nothing is ever
-evicted.
+absent. There is no database, and no file has two writers, which keeps the cache safe on a network
+filesystem. Nothing is ever evicted. `values` says how values are packed.
 """
 
 import logging
 import shutil
-from collections.abc import Callable, Collection, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, overload
@@ -18,7 +18,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from codelantern.store.files import digest, is_whole, read_json, write_json, write_text
 from codelantern.store.locks import locked
+from codelantern.store.values import Values
 
+#: The format of the spaces and their folders. Values have a format of their own.
 FORMAT = 1
 _TAG = "Signature: 8a477f597d28d172789f06886806bc55\n# A Codelantern cache.\n"
 _Value = TypeVar("_Value")
@@ -30,9 +32,13 @@ class Cache:
 
     def __init__(self, root: Path) -> None:
         self._root = root / f"v{FORMAT}"
+        self._spaces: dict[str, Values] = {}
         # The standard mark of a cache: backup tools skip the folder, and so do our own readers.
         if not (self._root / "CACHEDIR.TAG").exists():
             write_text(self._root / "CACHEDIR.TAG", _TAG)
+
+    def __reduce__(self) -> tuple[type["Cache"], tuple[Path]]:
+        return Cache, (self._root.parent,)
 
     @staticmethod
     def is_in(root: Path) -> bool:
@@ -49,9 +55,9 @@ class Cache:
         """Return the value stored under `key`, or None if it is absent or damaged.
 
         With a `shape`, such as a dataclass or `list[float]`, return the value as that type, and
-        None if it does not fit.
+        None if it does not fit. What another job has just stored is sure to show only in `lock`.
         """
-        value = read_json(self._entry(space, key))
+        value = self._values(space).get(digest(key))
         if value is None or shape is None:
             return value
         try:
@@ -61,11 +67,29 @@ class Cache:
 
     def put(self, space: str, key: Any, value: Any) -> None:
         """Store a JSON value under `key`."""
-        write_json(self._entry(space, key), value)
+        self._values(space).put(digest(key), value)
 
-    def lock(self, space: str, keys: Iterable[Any]) -> AbstractContextManager[None]:
-        """Return a lock to hold while computing `keys`. Look them up again once it is held."""
-        return locked(self._root / space / ".lock", map(digest, keys))
+    @contextmanager
+    def lock(self, space: str, keys: Iterable[Any]) -> Iterator[None]:
+        """Hold a lock while computing `keys`. Look them up again once it is held."""
+        with locked(self._root / space / ".lock", map(digest, keys)):
+            for values in list(self._spaces.values()):
+                values.expire()
+            yield
+
+    def migrate(self) -> None:
+        """Pack the values that release 0.1.0 stored as a file each. They are read either way."""
+        for space in self._root.glob("[!.]*"):
+            self._values(space.name).migrate()
+
+    def close(self) -> None:
+        """Write the values through to the disk, and let other jobs pack them. It stays usable."""
+        for values in list(self._spaces.values()):
+            values.close()
+
+    def location(self, space: str, key: Any) -> Path:
+        """Return where `folder` keeps a key's folder, whether or not there is one."""
+        return self._root / space / digest(key)
 
     def folder(
         self,
@@ -81,7 +105,7 @@ class Cache:
         never change one; adding files is fine. `files` are names or glob patterns that it must
         hold, which are also checked to be whole by their format.
         """
-        final = self._root / space / digest(key)
+        final = self.location(space, key)
         if _is_intact(final, files):
             return final
         with self.lock(space, [key]):
@@ -99,9 +123,8 @@ class Cache:
                 shutil.rmtree(work, ignore_errors=True)
         return final
 
-    def _entry(self, space: str, key: Any) -> Path:
-        name = digest(key)
-        return self._root / space / name[:2] / f"{name[2:]}.json"
+    def _values(self, space: str) -> Values:
+        return self._spaces.get(space) or self._spaces.setdefault(space, Values(self._root / space))
 
 
 @cache

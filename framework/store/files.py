@@ -19,17 +19,26 @@ from codelantern.store.watching import watched_digest
 
 
 @contextmanager
-def atomic_text(path: Path) -> Iterator[TextIO]:
-    """Open `path` for writing. It is replaced only if the block ends without an error."""
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a file to write, which replaces `path` if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
     try:
-        # File names that are not valid Unicode reach us as lone surrogates.
-        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-            yield stream
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_text(path: Path) -> Iterator[TextIO]:
+    """Open `path` for writing. It is replaced only if the block ends without an error."""
+    # File names that are not valid Unicode reach us as lone surrogates.
+    with (
+        replacing(path) as partial,
+        partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
+    ):
+        yield stream
 
 
 def write_text(path: Path, text: str) -> None:

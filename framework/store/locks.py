@@ -65,10 +65,9 @@ def locked(path: Path, names: Iterable[str] = ("",), wait: bool = True) -> Itera
 @contextmanager
 def _opened(path: Path) -> Iterator[_File]:
     with _CHANGED:
-        if path not in _FILES:
-            _FILES[path] = _File(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666))
-        file = _FILES[path]
+        file = _FILES.get(path) or _File(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666))
         file.users += 1
+        _FILES[path] = file
     try:
         yield file
     finally:

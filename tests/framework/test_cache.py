@@ -33,8 +33,8 @@ def test_values_come_back(tmp_path_factory, key, value):
 def test_a_damaged_entry_is_a_miss(tmp_path):
     cache = Cache(tmp_path)
     cache.put("space", "key", {"a": 1})
-    [entry] = tmp_path.rglob("*.json")
-    entry.write_text('{"a"')
+    [journal] = tmp_path.rglob("*.journal")
+    journal.write_bytes(journal.read_bytes().replace(b'"a":1', b'"a":2'))
     assert cache.get("space", "key") is None
 
 
@@ -87,12 +87,12 @@ class Answer:
     tokens: int = 0
 
 
-@pytest.mark.parametrize("damage", ["", '{"text": "a', "[1]", "{}", '{"text": 3}', '"text"'])
+@pytest.mark.parametrize("damage", [None, [1], {}, {"text": 3}, "text"])
 def test_a_value_of_the_wrong_shape_is_absent(tmp_path, damage):
     cache = Cache(tmp_path)
     cache.put("calls", 1, {"text": "a\udc80"})
     assert cache.get("calls", 1, Answer) == Answer("a\udc80")
-    next(tmp_path.rglob("*.json")).write_text(damage)
+    cache.put("calls", 1, damage)
     assert cache.get("calls", 1, Answer) is None
 
 

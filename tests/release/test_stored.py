@@ -167,6 +167,7 @@ def test_a_run_folder_opens_and_nothing_is_paid_for_again(name, in_released, cli
         assert read(name, "run.json")[key] == read("before", name, "run.json")[key]
     assert paid_work(name) == {}
     assert_same_estimates(name, Path("before", name))
+    assert not list(Path("cache/v1").glob("*/??/*.json"))  # its values are packed by now
 
 
 def test_the_release_did_pay_for_each_kind_of_work(in_released):

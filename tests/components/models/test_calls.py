@@ -106,12 +106,15 @@ def test_an_interruption_keeps_the_finished_calls(context):
     assert first.asked and first.asked + second.asked == requests
 
 
-@pytest.mark.parametrize("damage", ["", '{"text": "a', "[1]", '"a"', '{"text": 1}', '{"a": 1}'])
+@pytest.mark.parametrize("damage", ["cut", [1], "a", {"text": 1}, {"a": 1}])
 def test_a_damaged_entry_is_asked_again(context, damage):
     requests = [Request(prompt="a")]
     answers = complete(Echo(), requests, context)
-    [entry] = context.folder.glob("**/calls/*/*.json")
-    entry.write_text(damage)
+    if damage == "cut":
+        [journal] = context.folder.glob("**/calls/*/*.journal")
+        journal.write_bytes(journal.read_bytes()[:-9])
+    else:
+        context.cache.put("calls", [digest({"revision": "1"}), {"prompt": "a"}], damage)
     model = Echo()
     assert complete(model, requests, context) == complete(model, requests, context) == answers
     assert model.asked == requests

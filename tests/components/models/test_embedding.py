@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from codelantern import ConfigError
 from codelantern.components.models.embedding import Embedded
-from codelantern.components.models.embedding.cache import CachedEmbedder
+from codelantern.components.models.embedding.cache import CachedEmbedder, text_key
 from codelantern.components.models.embedding.hf import HuggingFaceEmbedder
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -147,16 +147,22 @@ def with_too_few_vectors(pack):
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda pack: pack.write_bytes(pack.read_bytes()[:200]),
-        lambda pack: pack.write_bytes(b""),
-        lambda pack: pack.write_text("[1]"),
+        None,
+        lambda file: file.write_bytes(file.read_bytes()[:200]),
+        lambda file: file.write_bytes(b""),
+        lambda file: file.write_text("[1]"),
         with_too_few_vectors,
     ],
 )
-def test_a_damaged_pack_is_computed_again(context, damage):
-    before = CachedEmbedder(Lengths(), context).embed(TEXTS)
-    [pack] = context.folder.rglob("*.npz")
-    damage(pack)
-    assert (CachedEmbedder(Lengths(), context).embed(TEXTS).vectors == before.vectors).all()
+def test_released_vectors_are_taken_over_unless_they_are_damaged(context, damage):
+    vectors, truncated = Lengths().embed(TEXTS)
+    keys = np.array([text_key(text) for text in TEXTS], dtype=bytes)
+    stamp = {"format": 1, "embedder": Lengths().identity()}
+    file = context.cache.folder("vectors", stamp, lambda folder, scratch: None) / "batch.npz"
+    np.savez(file, keys=keys, vectors=vectors, truncated=truncated)
+    if damage:
+        damage(file)
+    embedded = CachedEmbedder(first := Lengths(), context).embed(TEXTS)
+    assert (embedded.vectors == vectors).all() and (embedded.truncated == truncated).all()
     CachedEmbedder(last := Lengths(), context).embed(TEXTS)
-    assert not last.asked
+    assert (bool(first.asked), last.asked, file.parent.exists()) == (bool(damage), [], False)

@@ -73,14 +73,17 @@ def test_the_runner_runs_each_program_once(context):
     assert context.usage["programs_run"] == 3
 
 
-@pytest.mark.parametrize("damage", ["", '{"outcome": "pass', "[1]", '{"outcome": "fine"}'])
+@pytest.mark.parametrize("damage", ["cut", [1], {"outcome": "fine"}])
 def test_a_damaged_result_in_the_cache_is_run_again(damage, context):
     traced = replace(BAD, trace=True)
     with Runner(Local(context), context) as runner:
         first = runner.run([traced])
         assert runner.run([traced]) == first and context.usage["programs_run"] == 1
-        (entry,) = context.folder.glob("cache/*/programs/*/*.json")
-        entry.write_text(damage)
+        if damage == "cut":
+            (journal,) = context.folder.glob("cache/*/programs/*/*.journal")
+            journal.write_bytes(journal.read_bytes()[:-9])
+        else:
+            context.cache.put("programs", runner._key(traced), damage)
         assert runner.run([traced]) == first and context.usage["programs_run"] == 2
 
 
