@@ -132,6 +132,8 @@ class Abilities:
     style: Style
     #: Whether it is a `Scorer` that works.
     scores: bool = False
+    #: It was tuned to chat, though its best way with a gap is not `cloze`.
+    chats: bool = False
 
 
 @runtime_checkable
@@ -200,12 +202,8 @@ def abilities(backend: Backend) -> Abilities:
 
 def style_of(model: Backend) -> Manner:
     """Return whether a model is best asked for code in chat messages or as a base model."""
-    style = abilities(model).style
-    if style == "infill" and not isinstance(model, Remote):
-        # In these families the base model has a chat template too, so only the name tells.
-        name = str(model.identity()["name"]).rpartition("/")[2]
-        return "chat" if re.search(r"instruct|chat|-it\b", name, re.IGNORECASE) else "base"
-    return "chat" if style == "cloze" else "base"
+    able = abilities(model)
+    return "chat" if able.chats or able.style == "cloze" else "base"
 
 
 @dataclass(frozen=True)

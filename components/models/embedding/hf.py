@@ -58,6 +58,7 @@ class HuggingFaceEmbedder:
         with _as_embedder():
             revision = revision_of(self._weights)
         return {
+            **self._tokenizer_key,
             "name": self.name,
             "revision": revision,
             "pooling": [self.pooling, self.max_tokens, self.prefix, _POOLING_VERSION],
@@ -76,6 +77,13 @@ class HuggingFaceEmbedder:
     @property
     def _weights(self) -> Weights:
         return Weights(self.name, self.revision, self.trust_remote_code)
+
+    @cached_property
+    def _tokenizer_key(self) -> dict[str, str]:
+        from codelantern.components.models.hf.loading import tokenizer_key
+
+        with _as_embedder():
+            return tokenizer_key(self._weights)
 
     @cached_property
     def _network(self) -> "Network":

@@ -1,7 +1,6 @@
 """Loads a model to embed with, from safetensors only, and reads how its authors pool it."""
 
 import logging
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,9 +12,8 @@ import transformers
 from codelantern.components.models.backend import Weights
 from codelantern.components.models.embedding.network import Network
 from codelantern.components.models.hf.backend import revision_of
-from codelantern.components.models.hf.loading import pretrained
+from codelantern.components.models.hf.loading import load_tokenizer, pretrained, read_settings
 from codelantern.errors import ConfigError
-from codelantern.store.files import read_json
 
 _WHAT = "a text model"
 #: The account that the hub converts weights with.
@@ -37,7 +35,7 @@ def load_network(
     if on_hub:
         # Given a branch, transformers would ask the hub to convert pickled weights.
         weights = replace(weights, revision=revision_of(weights).rpartition("@")[2])
-    tokenizer = pretrained(transformers.AutoTokenizer, weights, _WHAT)
+    tokenizer = load_tokenizer(weights, _WHAT)
     tokenizer.truncation_side = "right"
     model = _model(weights, conversion(weights) if converted and on_hub else None, dtype)
 
@@ -48,7 +46,7 @@ def load_network(
             f"embedder.max_tokens={max_tokens} is more than {weights.name} can read. "
             f"Set it to {limit} or less."
         )
-    usual = (_settings(weights, "sentence_bert_config.json") or {}).get("max_seq_length")
+    usual = (read_settings(weights, "sentence_bert_config.json") or {}).get("max_seq_length")
     # A tokenizer that knows no limit gives a huge number.
     length = max_tokens or min(usual or limit, limit if limit < 10**6 else 512)
     return Network(model, tokenizer, _pooling(weights) if pooling == "auto" else pooling, length)
@@ -105,10 +103,10 @@ def _model(weights: Weights, converted: str | None, dtype: str) -> Any:
 
 def _pooling(weights: Weights) -> str:
     poolings = ["mean"]
-    for module in _settings(weights, "modules.json") or []:
+    for module in read_settings(weights, "modules.json") or []:
         step = str(module.get("type")).rpartition(".")[2]
         if step == "Pooling":
-            modes = _settings(weights, f"{module['path']}/config.json") or {}
+            modes = read_settings(weights, f"{module['path']}/config.json") or {}
             poolings = [mode.removeprefix("pooling_mode_") for mode in modes if modes[mode] is True]
             poolings = [str(modes["pooling_mode"])] if "pooling_mode" in modes else poolings
             poolings = [mode for mode in poolings if mode != "include_prompt"]
@@ -121,13 +119,3 @@ def _pooling(weights: Weights) -> str:
             f"({', '.join(poolings)}). To go without that, set embedder.pooling=mean."
         )
     return _POOLINGS[poolings[0]]
-
-
-def _settings(weights: Weights, file: str) -> Any:
-    """Read a JSON file beside the weights. Return None if there is none."""
-    if Path(weights.name).is_absolute():
-        return read_json(Path(weights.name, file))
-    with suppress(huggingface_hub.errors.EntryNotFoundError):
-        path = huggingface_hub.hf_hub_download(weights.name, file, revision=weights.revision)
-        return read_json(Path(path))
-    return None

@@ -78,12 +78,15 @@ class HuggingFace:
         return replace(self, name=str(folder), revision=None)
 
     def identity(self) -> dict[str, Any]:
+        from codelantern.components.models.hf.loading import context_key
+
         weights = self._weights()
         # The format that a model gets by its tokenizer is covered by its revision.
         chosen = self.infill is not None and not isinstance(self.infill, Detect)
         return {
             **({"format": self._format and asdict(self._format)} if chosen else {}),
             **encoding_version(self._tokenizer),
+            **context_key(self._config),
             "name": weights.name,
             "revision": revision_of(weights),
             "dtype": self.dtype,
@@ -92,10 +95,19 @@ class HuggingFace:
             "versions": [metadata.version(name) for name in ("torch", "transformers")],
         }
 
+    def conditions(self, work: Request | Passage) -> dict[str, Any]:
+        """Return what else decides this one result, for its cache key."""
+        from codelantern.components.models.hf.tokenizer import correction_key
+
+        if isinstance(work, Passage):
+            return correction_key(self._tokenizer, [work.before + work.text])
+        texts = [work.prompt, work.suffix or "", *(f"\n{text}" for _, text in work.messages)]
+        return correction_key(self._tokenizer, texts)
+
     def abilities(self) -> Abilities:
         if self._format:
-            return Abilities("infill", scores=True)
-        return Abilities("cloze" if self._tokenizer.chat_template else "left_to_right", scores=True)
+            return Abilities("infill", scores=True, chats=self._chats)
+        return Abilities("cloze" if self._chats else "left_to_right", scores=True)
 
     def generate(self, requests: Sequence[Request]) -> list[Completion | Failure]:
         from codelantern.components.models.hf.decoding import end_tokens, generate
@@ -116,18 +128,14 @@ class HuggingFace:
 
     @cached_property
     def _loaded(self) -> "tuple[Prompter, Batcher]":
-        import torch
-
         from codelantern.components.models.hf.batches import Batcher
         from codelantern.components.models.hf.kernels import speed_up
-        from codelantern.components.models.hf.loading import context_length, load
+        from codelantern.components.models.hf.loading import context_length, load_on
         from codelantern.components.models.hf.prompting import Prompter
 
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        model, tokenizer = load(self._weights(), self.dtype)
-        model = model.to(device if self.device == "auto" else self.device).eval()
+        model = load_on(self.device, self._weights(), self.dtype)
         speed_up(model)
-        prompter = Prompter(tokenizer, self._format, context_length(model))
+        prompter = Prompter(self._tokenizer, self._format, context_length(model.config))
         return prompter, Batcher(model, self.batch_size)
 
     @cached_property
@@ -135,6 +143,18 @@ class HuggingFace:
         from codelantern.components.models.hf.loading import load_tokenizer
 
         return load_tokenizer(self._weights())
+
+    @cached_property
+    def _config(self) -> Any:
+        from codelantern.components.models.hf.loading import load_config
+
+        return load_config(self._weights())
+
+    @cached_property
+    def _chats(self) -> bool:
+        from codelantern.components.models.hf.chat import is_chat_model
+
+        return is_chat_model(self._tokenizer, self._weights())
 
     @cached_property
     def _format(self) -> "Format | None":

@@ -146,7 +146,7 @@ class InfillModule(pl.LightningModule):
         self._end = tokenizer.convert_tokens_to_ids([*form.stop, tokenizer.eos_token][0])
         self._learning_rate = learning_rate
         self._batch_size = batch_size
-        self._max_tokens = min(max_tokens, context_length(model))
+        self._max_tokens = min(max_tokens, context_length(model.config))
         # A buffer, so that it belongs to whichever checkpoint is kept.
         self.register_buffer("epochs_done", torch.tensor(0))
 

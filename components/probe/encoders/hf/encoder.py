@@ -78,6 +78,7 @@ class _Network:
             revision = revision_of(settings.weights)
         settings.context.models[settings.name] = revision
         return {
+            **self._tokenizer_key,
             "encoder": ["hf", _VERSION],
             "revision": revision,
             "random_layers": self.seed,
@@ -98,6 +99,13 @@ class _Network:
         torch.set_num_threads(self.settings.context.threads)
         depths = {layer: 0 if layer == "input" else int(layer) for layer in layers}
         return self._hidden_states.encode(snippets, depths)
+
+    @cached_property
+    def _tokenizer_key(self) -> dict[str, str]:
+        from codelantern.components.models.hf.loading import tokenizer_key
+
+        with _errors_name_encoder_keys():
+            return tokenizer_key(self.settings.weights)
 
     @cached_property
     def _device(self) -> str:

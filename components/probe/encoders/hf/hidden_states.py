@@ -176,7 +176,7 @@ def _max_length(model: Any, tokenizer: Any) -> int:
     table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
     # RoBERTa numbers its positions from the one after its padding index.
     unused = 0 if (padding := getattr(table, "padding_idx", None)) is None else padding + 1
-    positions = context_length(model)
+    positions = context_length(model.config)
     return int(min(tokenizer.model_max_length, positions - unused if positions > 0 else 2048))
 
 

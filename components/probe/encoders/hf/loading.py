@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from codelantern.components.models.backend import Weights
-from codelantern.components.models.hf.loading import pretrained
+from codelantern.components.models.hf.loading import load_tokenizer, pretrained
 from codelantern.errors import ConfigError
 
 _EXPECTED = "a text model"
@@ -32,7 +32,7 @@ def layer_count(weights: Weights) -> int:
 def load_encoder(weights: Weights, dtype: str, seed: int | None) -> tuple[Any, Any]:
     """Return the model and its tokenizer. With a seed, all but the embeddings is reinitialised."""
     with _quiet(), torch.random.fork_rng(devices=[]):
-        tokenizer = pretrained(transformers.AutoTokenizer, weights, _EXPECTED)
+        tokenizer = load_tokenizer(weights, _EXPECTED)
         if not tokenizer.is_fast:
             raise ConfigError(
                 f"encoder.name={weights.name} has a tokenizer that gives no offsets. "
