@@ -11,6 +11,7 @@ from typing import Any, cast
 from codelantern.components.models.backend import (
     Backend,
     Completion,
+    Conditioned,
     Failure,
     Likelihood,
     Passage,
@@ -56,6 +57,7 @@ class Caller:
         self.backend = backend
         self.remote = backend if isinstance(backend, Remote) else None
         self._streaming = backend if isinstance(backend, Streaming) else None
+        self._conditioned = backend if isinstance(backend, Conditioned) else None
         self._context = context
         identity = backend.identity()
         name = str(identity["name"])
@@ -152,7 +154,8 @@ class Caller:
             for field in fields(work)
             if field.compare and getattr(work, field.name) != field.default
         }
-        return [self.digest, changed]
+        conditions = self._conditioned.conditions(work) if self._conditioned else {}
+        return [self.digest, changed, conditions] if conditions else [self.digest, changed]
 
 
 def _model_key(identity: dict[str, Any], cache: Cache) -> str:
