@@ -94,10 +94,7 @@ class Grader:
         self.always_equal = self._run_control("Running always-equal solutions", attempts)
 
     def _run_references(self, problems: Sequence[Problem]) -> None:
-        programs = []
-        for problem in problems:
-            suite = problem.harness.reference_suite(problem) or problem.harness.suite(problem, "")
-            programs.append(_program(problem, problem.solution, suite))
+        programs = [reference_program(problem) for problem in problems]
         runs = self._retry_in_shared_process(problems, programs, self._runner.run(programs))
         for problem, run in zip(problems, runs, strict=True):
             error = describe_error(run) or run.outcome
@@ -179,6 +176,12 @@ class Grader:
 def describe_error(run: Execution) -> str:
     """Return the type and message of a run's first error, or "" if it had none."""
     return ": ".join(filter(None, (run.error, run.message)))
+
+
+def reference_program(problem: Problem) -> Program:
+    """Return a problem's reference solution with the tests that it must pass."""
+    suite = problem.harness.reference_suite(problem) or problem.harness.suite(problem, "")
+    return _program(problem, problem.solution, suite)
 
 
 def _program(problem: Problem, code: str, suite: Suite, share_process: bool = False) -> Program:

@@ -13,7 +13,7 @@ from codelantern import stats
 from codelantern.components.data.problem import Problem
 from codelantern.components.models.backend import Backend, style_of
 from codelantern.components.models.calls import complete
-from codelantern.components.passk.grading import Grader, LeftOut, describe_error
+from codelantern.components.passk.grading import Grader, LeftOut, describe_error, reference_program
 from codelantern.components.passk.prompts import (
     BASE_PROMPT,
     CHAT_PROMPT,
@@ -42,6 +42,7 @@ __all__ = [
     "measure_model",
     "measure_samples",
     "pass_at_k",
+    "reference_program",
     "usual_max_tokens",
     "usual_temperature",
 ]

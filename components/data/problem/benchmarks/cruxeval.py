@@ -9,11 +9,13 @@ import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from codelantern.components.data.problem import Form, Harness, Problem, Prompt
 from codelantern.components.data.problem.benchmarks import Benchmark
 from codelantern.components.data.problem.downloads import Download, on_github
 from codelantern.components.data.rows import Row
+from codelantern.context import Context
 from codelantern.registry import register
 
 _ANSWER = "predicted_answer"
@@ -153,6 +155,30 @@ class CruxEvalInput(_CruxEval):
     def recognises(self, row: Row) -> bool:
         """Return False: both tasks have one file, which is taken for the other."""
         return False
+
+
+class Task(NamedTuple):
+    """A row's function, its arguments and its result, each as code."""
+
+    code: str
+    input: str
+    output: str
+
+
+def task_of(problem: Problem) -> Task | None:
+    """Return what a problem was made from, or None if it is not CRUXEval's."""
+    code, _, question = problem.statement.rpartition("\nassert f(")
+    if isinstance(problem.harness, _OutputHarness):
+        return Task(code, question.removesuffix(") == ??"), problem.solution)
+    if isinstance(problem.harness, _InputHarness):
+        return Task(code, problem.solution[2:-1], question.removeprefix("??) == "))
+    return None
+
+
+def with_task(problem: Problem, task: Task, context: Context) -> Problem:
+    """Return a problem with this one's id, which asks the same question about another task."""
+    benchmark = CruxEvalInput if isinstance(problem.harness, _InputHarness) else CruxEvalOutput
+    return benchmark(context)._to_problem(Row({"id": problem.id, **task._asdict()}, problem.id))
 
 
 def _problem(row: Row, question: str, answer: str, harness: Harness) -> Problem:
