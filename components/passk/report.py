@@ -202,9 +202,12 @@ def _draw_curve(
 ) -> None:
     ks = [*(k for k in _CURVE_KS if k < highest_k), highest_k]
     plot_estimates(axes, ks, {"samples": [pass_at_k(results, k) for k in ks]}, "lines")
-    for name, label, dashes in (("reference", "references", "--"), ("empty", "empty", ":")):
-        if (rate := metrics[f"{name}_pass_rate"]) is not None:
-            axes.axhline(rate, color="grey", linestyle=dashes, label=label)
+    scored = [result.reference for result in results if result.scored and result.reference]
+    if scored:  # not `reference_pass_rate`, which also counts the tasks that are left out
+        share = sum(reference.passed for reference in scored) / len(scored)
+        axes.axhline(share, color="grey", linestyle="--", label="references")
+    if (rate := metrics["empty_pass_rate"]) is not None:
+        axes.axhline(rate, color="grey", linestyle=":", label="empty")
     axes.set(xscale="log" if highest_k > 10 else "linear", xlabel="k", ylim=(-0.03, 1.03))
     axes.set_xticks(ks, map(str, ks))
     axes.minorticks_off()

@@ -69,8 +69,8 @@ def within_dates(
     dated = [problem for problem in problems if problem.date]
     if not dated:
         raise ConfigError(
-            "No task has a 'date' such as 2024-08-01. Add that column, or leave out "
-            "data.start_date and data.end_date."
+            "No task has a 'date' such as 2024-08-01, with the year first. Add that column, or "
+            "leave out data.start_date and data.end_date."
         )
     kept = [
         problem
