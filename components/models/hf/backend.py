@@ -1,6 +1,6 @@
 """The back end for causal models in the Hugging Face format. Torch loads on the first call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from importlib import metadata
@@ -21,10 +21,11 @@ from codelantern.components.models.backend import (
 from codelantern.components.models.formats import Detect, Infill
 from codelantern.components.models.hf.infilling import encoding_version
 from codelantern.context import Context
-from codelantern.errors import ConfigError
+from codelantern.errors import ConfigError, Stopped
 from codelantern.marks import Input, Permission
 from codelantern.registry import register
-from codelantern.store.files import digest_path
+from codelantern.store.files import digest_path, visible_files
+from codelantern.store.watching import Watch, watch
 
 if TYPE_CHECKING:
     from codelantern.components.models.formats import Format
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 
 #: Raise this when a change to the prompts' encoding or to decoding changes an answer.
 _DECODING_VERSION = 1
+#: Raise this when a change to batches or kernels rounds otherwise. Only 16 bits need it in the key.
+_ENGINE_VERSION = 1
 
 
 @register("model", "hf")
@@ -81,12 +84,14 @@ class HuggingFace:
         from codelantern.components.models.hf.loading import context_key
 
         weights = self._weights()
+        self._check_files()
         # The format that a model gets by its tokenizer is covered by its revision.
         chosen = self.infill is not None and not isinstance(self.infill, Detect)
         return {
             **({"format": self._format and asdict(self._format)} if chosen else {}),
             **encoding_version(self._tokenizer),
             **context_key(self._config),
+            **(self._rounding() if self.depends_on_batch() else {}),
             "name": weights.name,
             "revision": revision_of(weights),
             "dtype": self.dtype,
@@ -109,16 +114,67 @@ class HuggingFace:
             return Abilities("infill", scores=True, chats=self._chats)
         return Abilities("cloze" if self._chats else "left_to_right", scores=True)
 
-    def generate(self, requests: Sequence[Request]) -> list[Completion | Failure]:
-        from codelantern.components.models.hf.decoding import end_tokens, generate
+    def depends_on_batch(self) -> bool:
+        """Return whether a generated answer can change with what else is asked, as in 16 bits."""
+        return self.dtype != "float32"
 
-        prompter, batcher = self._ready()
-        return generate(requests, prompter, batcher, end_tokens(batcher.model, prompter))
+    def generate(self, requests: Sequence[Request]) -> list[Completion | Failure]:
+        return self._in_order(requests)
 
     def score(self, passages: Sequence[Passage]) -> list[Likelihood | Failure]:
+        return self._in_order(passages)
+
+    def stream(
+        self, work: Sequence[Request | Passage]
+    ) -> Iterator[tuple[int, Completion | Likelihood | Failure]]:
+        """Yield each result with its index as it ends. Stop if the weights' files have changed."""
+        from codelantern.components.models.hf.decoding import end_tokens, generate
         from codelantern.components.models.hf.scoring import score
 
-        return score(passages, *self._ready())
+        self._check_files()
+        prompter, batcher = self._ready()
+        asked: Any = work
+        results: Iterator[tuple[int, Completion | Likelihood | Failure]]
+        if work and isinstance(work[0], Passage):
+            results = score(asked, prompter, batcher)
+        else:
+            results = generate(asked, prompter, batcher, end_tokens(batcher.model, prompter))
+        for result in results:
+            # Weights may be mapped from their files, so a change reaches a loaded model too.
+            self._check_files()
+            yield result
+
+    def _in_order(self, work: Sequence[Request | Passage]) -> list[Any]:
+        results = dict(self.stream(work))
+        return [results[index] for index in range(len(work))]
+
+    def _rounding(self) -> dict[str, Any]:
+        """Return what decides how 16 bits are rounded, but for the batch itself."""
+        from codelantern.components.models.hf.kernels import hardware
+
+        return {
+            "batch_size": self.batch_size,
+            "threads": self.context.threads,
+            "hardware": hardware(self.device),
+            "engine": _ENGINE_VERSION,
+        }
+
+    def _check_files(self) -> None:
+        if changed := self._files.changed():
+            raise Stopped(
+                f"{changed} changed while the model was in use. No answer since then was kept. "
+                "Run the command again once the model's folder stays as it is."
+            )
+
+    @cached_property
+    def _files(self) -> Watch:
+        """The files of a model in a folder, as they were before any was read."""
+        files = Watch()
+        if (folder := Path(self._weights().name)).is_absolute():
+            with files.recording():
+                for file in visible_files(folder):
+                    watch(file)
+        return files
 
     def _ready(self) -> "tuple[Prompter, Batcher]":
         import torch

@@ -1,13 +1,26 @@
-"""Decoding in batches. Each row gets the answer that it would get alone, and leaves when done."""
+"""Decoding in batches. Each row gets the answer that it would get alone, and leaves when done.
 
-from collections.abc import Sequence
+In float32 that holds exactly. A choice so close that a batch's rounding could turn it is made again
+from a plain pass over that sequence alone, with the same random draw.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import torch
 
 from codelantern.components.models.backend import Completion, Failure, Request
 from codelantern.components.models.hf.batches import Batch, Batcher, Start
+from codelantern.components.models.hf.choosing import (
+    Choice,
+    Floats,
+    greedy,
+    sample,
+    waiting_times,
+)
 from codelantern.components.models.hf.infilling import decode, encode
 from codelantern.components.models.hf.kernels import changing_shapes
 from codelantern.components.models.hf.prompting import Prompter
@@ -16,6 +29,9 @@ from codelantern.store.files import digest
 OUT_OF_MEMORY = Failure("out of memory; lower model.batch_size")
 NOT_A_NUMBER = Failure("the model's output is not a number; try model.dtype=float32")
 _SEEDING = ("prompt", "suffix", "messages", "max_tokens", "temperature", "stop", "sample")
+#: The text so far is settled after this many tokens, of which the last few stay as context.
+_WINDOW = 24
+_OVERLAP = 4
 
 
 class Row:
@@ -29,11 +45,10 @@ class Row:
         self._prompter = prompter
         self._ends = ends
         self._owed = self.prompt.owed
-        if request.temperature:
-            seed = digest(
-                {name: setting for name, setting in asdict(request).items() if name in _SEEDING}
-            )
-            self._generator = torch.Generator().manual_seed(int(seed[:15], 16))
+        #: The text of the tokens before `_window`.
+        self._settled = ""
+        self._window = 0
+        self._generator = seeded(request) if request.temperature else None
 
     @property
     def start(self) -> Start:
@@ -43,21 +58,30 @@ class Row:
         ids = encode(self._prompter.tokenizer, prompt.repeated + draft) if draft else []
         return Start(prompt.ids, ids[: prompt.limit - 1], prompt.limit)
 
-    def choose(self, logits: torch.Tensor) -> int:
+    def choose(self, logits: Floats, batcher: Batcher) -> int:
         """Return the next token, greedy or sampled, among those that are allowed."""
-        allowed = self._prompter.healer.allowed(self._owed) if self._owed else None
-        if allowed is not None:
-            logits = logits[allowed]
-        elif self.prompt.banned:
-            logits = logits.index_fill(0, torch.tensor(self.prompt.banned), -torch.inf)
-        if self.request.temperature:
-            chances = (logits / self.request.temperature).softmax(0)
-            if self.request.top_p < 1:
-                chances = nucleus(chances, self.request.top_p)
-            choice = int(torch.multinomial(chances, 1, generator=self._generator))
-        else:
-            choice = int(logits.numpy().argmax())
-        return choice if allowed is None else int(allowed[choice])
+        allowed = self._prompter.healer.allowed(self._owed).numpy() if self._owed else None
+
+        def candidates(logits: Floats) -> Floats:
+            if allowed is not None:
+                return logits.take(allowed)
+            if self.prompt.banned:
+                logits = logits.copy()
+                logits[list(self.prompt.banned)] = -math.inf
+            return logits
+
+        request = self.request
+        rule: Callable[..., Choice] = greedy
+        if self._generator:
+            times = waiting_times(len(logits if allowed is None else allowed), self._generator)
+            rule = partial(
+                sample, times=times, temperature=request.temperature, top_p=request.top_p
+            )
+        choice = rule(candidates(logits), margin=batcher.margin)
+        if batcher.margin and not choice.is_safe:
+            exact = batcher.recompute(self.prompt.ids + self.tokens, torch.from_numpy(logits))
+            choice = rule(candidates(exact.numpy()), margin=0.0)
+        return choice.position if allowed is None else int(allowed[choice.position])
 
     def take(self, token: int) -> None:
         """Append a token, and set `answer` if the text ends with it."""
@@ -68,7 +92,7 @@ class Row:
             self._owed = self._owed[len(self._prompter.healer.piece(token)) :]
         ended = token in self._ends
         full = len(self.tokens) >= prompt.limit
-        if not (ended or full or request.stop or request.until):
+        if not (ended or full or ((request.stop or request.until) and self._seems_to_stop())):
             return
         text = decode(self._prompter.tokenizer, self.tokens[:-1] if ended else self.tokens)
         text = text[len(prompt.repeated) :]
@@ -80,13 +104,22 @@ class Row:
                 text[:end], reason, len(prompt.ids), len(self.tokens), prompt.truncated
             )
 
+    def _seems_to_stop(self) -> bool:
+        """Look for a stop in the text so far, of which only the last tokens are decoded anew."""
+        tokenizer = self._prompter.tokenizer
+        text = self._settled + decode(tokenizer, self.tokens[self._window :])
+        if len(self.tokens) - self._window >= _WINDOW:
+            tail = decode(tokenizer, self.tokens[-_OVERLAP:])
+            if text.endswith(tail) and "\ufffd" not in tail:
+                self._settled = text.removesuffix(tail)
+                self._window = len(self.tokens) - _OVERLAP
+        return self.request.end(text[len(self.prompt.repeated) :].rstrip("\ufffd")) is not None
 
-def nucleus(chances: torch.Tensor, top_p: float) -> torch.Tensor:
-    """Zero all but the fewest tokens that reach `top_p` together, and any that tie."""
-    # Those below this floor come to under 1 - top_p, and sorting them would take most of the time.
-    ordered = chances[chances >= (1 - top_p) / len(chances)].sort(descending=True).values
-    least = ordered[min(int((ordered.cumsum(0) < top_p).sum()), len(ordered) - 1)]
-    return chances * (chances >= least)
+
+def seeded(request: Request) -> torch.Generator:
+    """Return the source of a request's random draws, which depends on the request alone."""
+    seed = digest({name: setting for name, setting in asdict(request).items() if name in _SEEDING})
+    return torch.Generator().manual_seed(int(seed[:15], 16))
 
 
 def end_tokens(model: Any, prompter: Prompter) -> set[int]:
@@ -101,32 +134,37 @@ def end_tokens(model: Any, prompter: Prompter) -> set[int]:
     return {tokenizer.eos_token_id, *configured, *prompter.sentinels, *named}
 
 
-@torch.inference_mode()
 def generate(
     requests: Sequence[Request], prompter: Prompter, batcher: Batcher, ends: set[int]
-) -> list[Completion | Failure]:
-    """Return an answer for each request. A batch that runs out of memory gives failures."""
+) -> Iterator[tuple[int, Completion | Failure]]:
+    """Yield each answer with its index as it ends. Rows that run out of memory give failures."""
     rows = [Row(request, prompter, ends) for request in requests]
-    for indices, batch in batcher.batches([row.start for row in rows]):
-        try:
-            with changing_shapes():
-                _decode([rows[index] for index in indices], batch)
-        except torch.OutOfMemoryError:
-            continue
-    return [row.answer or OUT_OF_MEMORY for row in rows]
+    for batch in batcher.batches([row.start for row in rows]):
+        while batch:
+            ended = list[int]()
+            try:
+                with torch.inference_mode(), changing_shapes():
+                    _step(rows, batch, batcher, ended)
+            except torch.OutOfMemoryError:
+                ended += batch.abandon()
+            for index in ended:
+                yield index, rows[index].answer or OUT_OF_MEMORY
 
 
-def _decode(rows: list[Row], batch: Batch) -> None:
-    while True:
-        logits = batch.logits()
-        broken = logits.amax(1).isnan().tolist()
-        for row, of_row, is_broken in zip(rows, logits.cpu(), broken, strict=True):
-            if is_broken:
-                row.answer = NOT_A_NUMBER
+def _step(rows: list[Row], batch: Batch, batcher: Batcher, ended: list[int]) -> None:
+    """Give each row a token, and more while they are its draft's. Add those that end to `ended`."""
+    for index, logits, draft in batch.step():
+        row = rows[index]
+        before = len(row.tokens)
+        for of_token, drafted in zip(logits.numpy(), [*draft, None], strict=True):
+            if math.isfinite(of_token.max()):
+                row.take(row.choose(of_token, batcher))
             else:
-                row.take(row.choose(of_row))
-        going = [index for index, row in enumerate(rows) if row.answer is None]
-        if not going:
-            return
-        rows = [rows[index] for index in going]
-        batch.advance(going, [row.tokens[-1] for row in rows])
+                row.answer = NOT_A_NUMBER
+            if row.answer or row.tokens[-1] != drafted:
+                break
+        if row.answer:
+            batch.remove(index)
+            ended.append(index)
+        else:
+            batch.advance(index, row.tokens[before:])

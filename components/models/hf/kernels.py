@@ -28,8 +28,8 @@ class _Linear(torch.nn.Linear):
 def speed_up(model: Any) -> None:
     """Multiply float32 matrices with oneDNN in place of MKL, where that is about twice as fast.
 
-    On AMD processors it always is. On Intel's it is for a few rows at a time, as in decoding, once
-    the weights have been packed.
+    On AMD processors it always is, and packing the weights adds a third for a few rows at a time,
+    as in decoding. On Intel's it is for a few rows at a time, once the weights have been packed.
     """
     if model.device.type != "cpu" or model.dtype != torch.float32:
         return
@@ -37,14 +37,23 @@ def speed_up(model: Any) -> None:
     with suppress(OSError, AttributeError, RuntimeError):
         processor = Path("/proc/cpuinfo").read_text()
         small = sum(weight.numel() for weight in model.parameters()) < _PACKABLE
-        packs = "GenuineIntel" in processor and small
-        if packs or "AuthenticAMD" in processor:
+        if "AuthenticAMD" in processor or ("GenuineIntel" in processor and small):
             _Linear(1, 1)(torch.ones(1, 1))
             for layer in model.modules():
                 if type(layer) is torch.nn.Linear and layer.weight.numel() >= _LARGE:
-                    if packs:
+                    if small:
                         layer.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 16)
                     layer.__class__ = _Linear
+
+
+def hardware(device: str) -> list[str]:
+    """Return what chooses the kernels on a device: the GPUs' names, or the CPU's instructions."""
+    if device != "cpu" and torch.cuda.is_available():
+        gpus = range(torch.cuda.device_count())
+        return [torch.cuda.get_device_name(gpu) for gpu in (gpus if device == "auto" else [device])]
+    tests = ("_is_avx512_bf16_supported", "_is_amx_tile_supported", "_is_amx_fp16_supported")
+    extensions = [name for name in tests if getattr(torch.cpu, name, bool)()]
+    return [torch.backends.cpu.get_cpu_capability(), *extensions]
 
 
 def changing_shapes() -> AbstractContextManager[Any]:

@@ -1,4 +1,7 @@
-"""The log-probability of each token of a text, under a local model."""
+"""The log-probability of each token of a text, under a local model.
+
+Each passage has its passes to itself, so its values are the same to the last bit in any company.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,14 +9,20 @@ from typing import NamedTuple
 import torch
 
 from codelantern.components.models.backend import Failure, Likelihood, Passage
-from codelantern.components.models.hf.batches import Batch, Batcher, Start
+from codelantern.components.models.hf.batches import Batcher, alone
 from codelantern.components.models.hf.decoding import NOT_A_NUMBER, OUT_OF_MEMORY
 from codelantern.components.models.hf.infilling import encode, encode_with_offsets
 from codelantern.components.models.hf.kernels import changing_shapes
+from codelantern.components.models.hf.prefix_tree import Branch, Tree
 from codelantern.components.models.hf.prompting import Prompter
 
 #: Past this, a window costs more than its longer view gives.
 _LONGEST_WINDOW = 4096
+#: A beginning of this many tokens is worth a pass of its own, which other passages can reuse.
+_LONG_BEGINNING = 192
+#: Tokens in one call of the output layer.
+_PIECE = 128
+_CACHED_LOGITS = 400_000
 
 
 class _Window(NamedTuple):
@@ -22,34 +31,55 @@ class _Window(NamedTuple):
     truncated: bool
 
 
-@torch.inference_mode()
 def score(
     passages: Sequence[Passage], prompter: Prompter, batcher: Batcher
-) -> list[Likelihood | Failure]:
-    """Return each passage's likelihood. A long one is scored in overlapping windows."""
-    encoded = [
-        encode_with_offsets(prompter.tokenizer, passage.text, starts=True) for passage in passages
-    ]
-    windows: list[list[_Window]] = [
-        list(_windows(encode(prompter.tokenizer, passage.before, starts=True), ids, prompter))
-        for passage, (ids, _) in zip(passages, encoded, strict=True)
-    ]
-    flat = [window for of_passage in windows for window in of_passage]
-    values: list[torch.Tensor | None] = [None] * len(flat)
-    for indices, batch in batcher.batches(
-        [Start(window.given + window.scored[:-1]) for window in flat]
-    ):
+) -> Iterator[tuple[int, Likelihood | Failure]]:
+    """Yield each passage's likelihood with its index. A long one gets overlapping windows."""
+    reader = _Reader(batcher)
+    for index in sorted(range(len(passages)), key=lambda index: passages[index].before):
+        passage = passages[index]
+        ids, offsets = encode_with_offsets(prompter.tokenizer, passage.text, starts=True)
+        before = encode(prompter.tokenizer, passage.before, starts=True)
+        windows = list(_windows(before, ids, prompter))
         try:
-            with changing_shapes():
-                for row, index in enumerate(indices):
-                    values[index] = _values(batch, row, flat[index])
+            with torch.inference_mode(), changing_shapes():
+                values = [_values(reader.logits(window), window.scored) for window in windows]
         except torch.OutOfMemoryError:
-            continue
-    remaining = iter(values)
-    return [
-        _joined(offsets, of_passage, [next(remaining) for _ in of_passage])
-        for (_, offsets), of_passage in zip(encoded, windows, strict=True)
-    ]
+            reader = _Reader(batcher)
+            yield index, OUT_OF_MEMORY
+        else:
+            yield index, _joined(offsets, windows, values)
+
+
+class _Reader:
+    """Computes windows one after another, and keeps a long beginning for the next."""
+
+    def __init__(self, batcher: Batcher) -> None:
+        self._batcher = batcher
+        self._tree = Tree(batcher.model, shares=False)
+        self._stem = Branch()
+        self._stem_tokens: list[int] = []
+
+    def logits(self, window: _Window) -> Iterator[torch.Tensor]:
+        """Yield, in pieces, the logits from which each scored token would be drawn."""
+        tokens = window.given + window.scored[:-1]
+        if not self._batcher.fits_tree(len(tokens)):
+            yield alone(self._batcher.model, tokens, len(window.scored))
+            return
+        tree = self._tree
+        # Whether another window shares the beginning must not decide how this one is cut.
+        stem = window.given if len(window.given) >= _LONG_BEGINNING else []
+        if stem != self._stem_tokens:
+            tree.keep([])
+            self._stem = Branch()
+            self._stem_tokens = stem
+            tree.extend(self._stem, stem)
+            tree.compute()
+        tree.keep([self._stem])
+        branch = Branch(self._stem.path)
+        tree.extend(branch, tokens[len(stem) :])
+        for at in range(len(window.given) - 1, len(tokens), _PIECE):
+            yield tree.logits(branch.path[at : at + _PIECE])
 
 
 def _windows(before: list[int], ids: list[int], prompter: Prompter) -> Iterator[_Window]:
@@ -64,12 +94,12 @@ def _windows(before: list[int], ids: list[int], prompter: Prompter) -> Iterator[
         yield _Window(start + kept, scored, len(kept) < len(earlier))
 
 
-def _values(batch: Batch, row: int, window: _Window) -> torch.Tensor:
+def _values(pieces: Iterator[torch.Tensor], scored: list[int]) -> torch.Tensor:
     """Return two rows: the tokens' log-probabilities, and the same standardised."""
     parts = []
     done = 0
-    for logits in batch.along(row, len(window.given) - 1):
-        tokens = torch.tensor(window.scored[done : done + len(logits)], device=logits.device)
+    for logits in (rows for piece in pieces for rows in _cache_sized(piece)):
+        tokens = torch.tensor(scored[done : done + len(logits)], device=logits.device)
         done += len(logits)
         logs = logits.log_softmax(1).clamp_(min=-1e4)
         chosen = logs.gather(1, tokens[:, None])[:, 0]
@@ -80,13 +110,17 @@ def _values(batch: Batch, row: int, window: _Window) -> torch.Tensor:
     return torch.cat(parts, 1).cpu()
 
 
+def _cache_sized(logits: torch.Tensor) -> Sequence[torch.Tensor]:
+    """Split logits so that a CPU keeps each part in its cache through several sweeps."""
+    if logits.device.type != "cpu":
+        return [logits]
+    return torch.split(logits, max(2, _CACHED_LOGITS // logits.shape[1]))
+
+
 def _joined(
-    offsets: list[tuple[int, int]], windows: list[_Window], values: list[torch.Tensor | None]
+    offsets: list[tuple[int, int]], windows: list[_Window], values: list[torch.Tensor]
 ) -> Likelihood | Failure:
-    parts = [part for part in values if part is not None]
-    if len(parts) < len(values):
-        return OUT_OF_MEMORY
-    joined = torch.cat([torch.empty(2, 0), *parts], 1)
+    joined = torch.cat([torch.empty(2, 0), *values], 1)
     if not joined.isfinite().all():
         return NOT_A_NUMBER
     logs, standardised = joined.double().round(decimals=5).tolist()

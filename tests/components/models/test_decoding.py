@@ -1,5 +1,6 @@
 """Shared prefixes and drafts must change nothing, on small random models of each architecture."""
 
+import random
 import re
 import textwrap
 from dataclasses import replace
@@ -16,8 +17,9 @@ from hypothesis import strategies as st
 from codelantern.components.models.backend import Passage, Request
 from codelantern.components.models.formats import TAUGHT
 from codelantern.components.models.hf.batches import Batcher
-from codelantern.components.models.hf.decoding import generate
+from codelantern.components.models.hf.decoding import OUT_OF_MEMORY, Row, generate
 from codelantern.components.models.hf.infilling import decode, encode
+from codelantern.components.models.hf.prefix_tree import Tree
 from codelantern.components.models.hf.prompting import Prompter
 from codelantern.components.models.hf.scoring import score
 
@@ -44,6 +46,12 @@ ARCHITECTURES = {
     "gemma2": (GROUPED, False),
     "phi3": (GROUPED | LONG_ROPE, True),
     "granite": (GROUPED | {"logits_scaling": 4.0}, False),
+    "gpt_neox": (SIZE | {"intermediate_size": 64}, True),
+    "qwen3": (GROUPED, True),
+    "gemma3_text": (GROUPED | {"sliding_window": 40}, True),
+    "mixtral": (GROUPED | {"num_local_experts": 4}, True),
+    "gpt_oss": (GROUPED | {"num_local_experts": 4, "sliding_window": 40}, False),
+    "lfm2": (GROUPED | {"layer_types": ["conv", "full_attention"]}, False),
 }
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
 
@@ -74,7 +82,11 @@ def prompter(context=512):
 
 
 def answers(requests, batcher=None):
-    return generate(requests, prompter(), batcher or Batcher(model(), 32), {0})
+    return in_order(generate(requests, prompter(), batcher or Batcher(model(), 32), {0}))
+
+
+def in_order(results):
+    return [result for _, result in sorted(results, key=lambda pair: pair[0])]
 
 
 @torch.inference_mode()
@@ -139,8 +151,127 @@ def test_neither_neighbours_nor_drafts_change_an_answer(gaps):
     assert answers(drafted, Batcher(model(), 2)) == expected
 
 
+def seeded_requests(count):
+    draw = random.Random(0)
+    return [
+        Request(
+            prompt=CODE[(start := draw.choice([0, 700, 2000])) : start + draw.randrange(1, 300)],
+            max_tokens=draw.randrange(1, 10),
+            temperature=draw.choice([0, 0.2, 0.8]),
+            top_p=draw.choice([1, 0.9]),
+            heal=draw.random() < 0.3,
+            sample=number,
+        )
+        for number in range(count)
+    ]
+
+
+def test_200_requests_get_the_same_replies_alone_together_and_in_any_order():
+    requests = seeded_requests(200)
+    batcher = Batcher(model(), 32)
+    expected = [answers([request], batcher)[0] for request in requests]
+    assert answers(requests, batcher) == expected
+    order = random.Random(1).sample(range(200), 200)
+    shuffled = answers([requests[index] for index in order], Batcher(model(), 2))
+    assert shuffled == [expected[index] for index in order]
+
+
+def test_close_choices_are_made_again_however_a_batch_rounds(monkeypatch):
+    requests = seeded_requests(100)
+    expected = answers(requests)
+    batcher = Batcher(model(), 32)
+    usual = Tree.logits
+
+    def rough(tree, slots):
+        logits = usual(tree, slots)
+        return logits + 0.05 * torch.rand_like(logits)
+
+    monkeypatch.setattr(Tree, "logits", rough)
+    assert answers(requests, batcher) == expected
+    batcher.margin = 0
+    assert answers(requests, batcher) != expected
+
+
+def test_an_answer_is_handed_over_before_the_longer_ones_end(work):
+    requests = [Request(prompt=CODE[:cut], max_tokens=cut) for cut in (40, 1)]
+    results = generate(requests, prompter(), Batcher(model(), 32), set())
+    index, _ = next(results)
+    assert index == 1 and not torch.is_inference_mode_enabled()
+    work.clear()
+    assert next(results)[0] == 0 and len(work) > 4
+
+
+def test_the_pages_of_rows_that_ended_are_used_again(monkeypatch):
+    requests = [Request(prompt=CODE[at : at + 200], max_tokens=4) for at in range(0, 4000, 100)]
+    expected = answers(requests)
+    batcher = Batcher(model(), 1)
+    assert batcher.margin
+    highest = []
+    usual = Tree.logits
+    monkeypatch.setattr(
+        Tree, "logits", lambda tree, slots: highest.append(slots.max()) or usual(tree, slots)
+    )
+    assert answers(requests, batcher) == expected
+    assert max(highest) < sum(answer.prompt_tokens for answer in expected) / 3
+
+
+def test_running_out_of_memory_fails_only_the_rows_under_way(monkeypatch):
+    requests = [Request(prompt=CODE[at : at + 30], max_tokens=4) for at in range(0, 1000, 100)]
+    expected = answers(requests)
+    batcher = Batcher(model(), 1)
+    assert batcher.margin
+
+    def fails_once(tree, slots):
+        monkeypatch.undo()
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(Tree, "logits", fails_once)
+    pairs = zip(answers(requests, batcher), expected, strict=True)
+    assert [answer for answer, right in pairs if answer != right] == [OUT_OF_MEMORY] * 4
+
+
+def test_a_text_that_repeats_itself_takes_fewer_passes_than_tokens(work):
+    batcher = Batcher(model(), 32)
+    requests = [Request(prompt=word, max_tokens=150) for word in CODE.split()[:3]]
+    assert batcher.margin
+    looping = model().lm_head.register_forward_hook(lambda _, given, logits: logits[..., :4])
+    work.clear()
+    try:
+        drafted = in_order(generate(requests, prompter(), batcher, set()))
+        passes = len(work)
+        batcher.shares = False
+        assert drafted == in_order(generate(requests, prompter(), batcher, set()))
+    finally:
+        looping.remove()
+    assert passes < 140
+
+
+def test_a_late_stop_ends_the_text_at_the_token_that_completes_it():
+    text = "é語 " * 12 + CODE[:150] + "語é!"
+    tokens = encode(tokenizer(), text + CODE[:50])
+    for stop in ("語é!", text[30:150]):
+        row = Row(Request(prompt="a", stop=(stop,), max_tokens=256), prompter(), set())
+        while not row.answer:
+            row.take(tokens[len(row.tokens)])
+        assert row.answer.text == text[: text.index(stop)]
+        assert stop not in decode(tokenizer(), row.tokens[:-1])
+
+
+@pytest.mark.parametrize("architecture", ["llama", "bloom"])
+def test_a_likelihood_is_the_same_to_the_last_digit_in_any_company(architecture):
+    passages = [
+        Passage(text=CODE[:length], before=CODE[1000 : 1000 + before])
+        for length in (3, 20, 200, 330)
+        for before in (0, 30, 500)
+    ]
+    batcher = Batcher(model(architecture), 32)
+    expected = [next(score([passage], prompter(), batcher))[1] for passage in passages]
+    assert in_order(score(passages[::-1], prompter(), batcher)) == expected[::-1]
+
+
 def test_a_files_tokens_are_computed_once_for_all_its_gaps(work):
     batcher = Batcher(model(), 32)
+    assert batcher.margin  # which takes passes of its own
     work.clear()
     answers(
         [Request(prompt=CODE[:cut], max_tokens=1, heal=True) for cut in range(50, 900, 25)], batcher
@@ -155,6 +286,7 @@ def test_a_right_draft_is_checked_in_one_pass(work):
         first = alone(model(), replace(request, max_tokens=1))
         if "\ufffd" not in first and len(encode(tokenizer(), first)) == 1:
             break
+    assert batcher.margin  # which takes passes of its own
     work.clear()
     plain = answers([request], batcher)
     assert len(work) == 2
@@ -193,12 +325,12 @@ def test_a_model_tuned_on_exact_cuts_is_not_healed():
 
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("architecture", ["llama", "bloom"])
-@pytest.mark.parametrize("before", ["", "import os\n"])
+@pytest.mark.parametrize("before", ["", "import os\n", CODE[1000:1600]])
 def test_scores_are_the_models_own(architecture, before, device):
     text = CODE[:600]
     batcher = Batcher(model(architecture, device), 32)
-    likelihood, _ = score(
-        [Passage(text=text, before=before), Passage(text=text[:99])], prompter(), batcher
+    likelihood, _ = in_order(
+        score([Passage(text=text, before=before), Passage(text=text[:99])], prompter(1024), batcher)
     )
     given = [0, *encode(tokenizer(), before)]
     ids = encode(tokenizer(), text)
@@ -217,8 +349,8 @@ def test_scores_are_the_models_own(architecture, before, device):
 
 @pytest.mark.parametrize("length", [0, 1, 2000])
 def test_each_token_is_scored_once_however_long_the_text(length):
-    (likelihood,) = score(
-        [Passage(text=CODE[:length], before="x = 1\n")], prompter(64), Batcher(model(), 32)
+    (likelihood,) = in_order(
+        score([Passage(text=CODE[:length], before="x = 1\n")], prompter(64), Batcher(model(), 32))
     )
     assert len(likelihood.log_probabilities) == len(encode(tokenizer(), CODE[:length]))
     assert likelihood.truncated == (length == 2000)

@@ -135,3 +135,37 @@ def test_every_score_prefers_text_that_the_model_has_seen(backend):
         # ReCaLL's direction is a tendency over many texts, which the audit's tests check.
         assert name == "recall" or outputs[0][name] > outputs[1][name], name
         assert math.isfinite(outputs[2][name]), name
+
+
+def test_in_16_bits_the_key_covers_what_decides_the_rounding(backend):
+    def keys(dtype):
+        chosen = replace(backend, dtype=dtype)
+        identities = [chosen.identity()]
+        chosen.batch_size = 1
+        identities.append(chosen.identity())
+        chosen.context = replace(chosen.context, threads=chosen.context.threads + 1)
+        identities.append(chosen.identity())
+        return len(set(map(str, identities))), chosen.depends_on_batch()
+
+    assert keys("float32") == (1, False)
+    assert keys("bfloat16") == keys("float16") == (3, True)
+
+
+@pytest.mark.parametrize("is_loaded", [False, True])
+def test_no_answer_comes_from_weights_that_changed_since_they_were_hashed(
+    make_context, tokenizer, tmp_path, is_loaded
+):
+    import transformers
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    config = transformers.LlamaConfig(vocab_size=len(tokenizer), intermediate_size=8, **sizes)
+    tokenizer.save_pretrained(tmp_path)
+    transformers.LlamaForCausalLM(config).save_pretrained(tmp_path)
+    backend = HuggingFace(make_context(), str(tmp_path), device="cpu")
+    backend.identity()
+    results = backend.stream([Request(prompt="a", max_tokens=limit) for limit in (1, 5)])
+    if is_loaded:
+        assert next(results)[0] == 0
+    transformers.LlamaForCausalLM(config).save_pretrained(tmp_path)
+    with pytest.raises(codelantern.Stopped, match="changed while the model was in use"):
+        next(results)

@@ -3,7 +3,6 @@ import json
 from pathlib import Path
 
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +10,6 @@ from codelantern.components.data.problem import Problem
 from codelantern.components.models.backend import Request
 from codelantern.components.models.calls import Caller
 from codelantern.components.models.hf import backend as huggingface
-from codelantern.components.models.hf.decoding import nucleus
 from codelantern.components.models.replies.extraction import solution_reader
 from codelantern.components.models.server.bodies import Dialect
 from codelantern.components.passk import study
@@ -347,14 +345,6 @@ def test_a_real_model_stands_in_when_none_is_named(run, monkeypatch):
     assert (metrics["samples"], metrics["truncated_reply"]) == (2, 2)
     assert (metrics["pass_at_1"], metrics["reference_pass_rate"]) == (0, 1)
     assert all(record["reply"] for record in records)
-
-
-@given(st.lists(st.integers(1, 50), min_size=1, max_size=20, unique=True), st.floats(0.01, 0.99))
-def test_the_nucleus_is_the_fewest_tokens_that_reach_top_p(weights, top_p):
-    chances = torch.tensor(weights, dtype=torch.float64) / sum(weights)
-    kept = nucleus(chances, top_p) > 0
-    assert chances[kept].sum() + 1e-9 >= top_p > chances[kept].sum() - chances[kept].min() - 1e-9
-    assert (chances[~kept] < chances[kept].min()).all()
 
 
 def test_top_p_reaches_both_back_ends_and_leaves_other_calls_as_they_were(context):
