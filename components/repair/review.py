@@ -13,6 +13,7 @@ from typing import cast
 from codelantern.components.data.review_sheets import Sheet, row_id
 from codelantern.components.repair.patches import Patch, Verdict, deciding
 from codelantern.context import Context
+from codelantern.findings import plural
 
 SHEET = Sheet(
     asked={
@@ -69,8 +70,8 @@ class Review:
         if unknown := [row for name, row in self._given.items() if name not in self._met]:
             context.counts["skipped_review_row_unknown_id"] += len(unknown)
             context.warnings.append(
-                f"{len(unknown):,} row(s) of study.review have the id of no plausible patch in "
-                f"this run, and are not used. The first is {unknown[0].place}. Check that the "
+                f"Not used: {plural(len(unknown), 'row')} of study.review with the id of no "
+                f"plausible patch in this run. The first is {unknown[0].place}. Check that the "
                 "sheet is from a run with the same bugs, model and seed."
             )
         rows = dict(sorted(self._rows.items(), key=lambda named: self._places[named[0]]))

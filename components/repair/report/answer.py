@@ -33,24 +33,26 @@ def caveats(run: Run, counts: Counter[str]) -> Iterator[str]:
     """Yield warnings about failures, bugs that were left out, and samples that were cut."""
     if failed := sum(count for name, count in counts.items() if name.startswith("failed_")):
         yield (
-            f"{failed:,} model call(s) or check(s) failed. They are not scored, and neither is the "
-            "same try at the other version. Launch the run again to retry them."
+            f"Of the model calls and checks, {failed:,} failed. They are not scored, and neither "
+            "is the same try at the other version. Launch the run again to retry them."
         )
     headline = [case for case in run.cases if case.version in SIDES]
     if flawed := [case for case in headline if case.flaw not in ("", "unchanged")]:
         yield (
-            f"{len(flawed):,} bug(s) are left out, since they or their fixes do not behave as they "
-            f"should. The first is {flawed[0].bug.id}. They are listed below."
+            f"Left out: {plural(len(flawed), 'bug')} whose code or fix does not behave as it "
+            f"should. The first is {flawed[0].bug.id}. All are listed below."
         )
     patches = patches_in(run.grid)
-    for what, remedy, cut in (
+    for noun, what, remedy, cut in (
         (
-            "failing sample(s) reached the token limit",
+            "failing sample",
+            "reached the token limit",
             "A higher study.spare_tokens may change the drop.",
             [patch for patch in patches if patch.cut_off and not patch.plausible],
         ),
         (
-            "sample(s) had a prompt that did not fit the model",
+            "sample",
+            "had a prompt that did not fit the model",
             "Transformed code is longer, so that may add to the drop.",
             [patch for patch in patches if patch.prompt_cut],
         ),
@@ -58,7 +60,7 @@ def caveats(run: Run, counts: Counter[str]) -> Iterator[str]:
         if len(cut) >= _MANY_CUT * len(patches):
             by_version = Counter(patch.case.version for patch in cut)
             listed = ", ".join(f"{count:,} {version}" for version, count in by_version.items())
-            yield f"{len(cut):,} {what} ({listed}). {remedy}"
+            yield f"{plural(len(cut), noun)} {what} ({listed}). {remedy}"
 
 
 def _plausible(run: Run) -> str:

@@ -46,7 +46,7 @@ def _holm_note(metrics: Metrics, prefixes: list[str], name: str) -> str:
     tests = sum(metrics[f"{prefix}{name}_p"] is not None for prefix in prefixes)
     most_bugs = max(int(metrics[f"{prefix}bugs"] or 0) for prefix in prefixes)
     too_few = too_few_groups(most_bugs, tests, "bugs")
-    note = f"p has Holm's correction for {tests:,} test(s), and the intervals have none."
+    note = f"p has Holm's correction for {plural(tests, 'test')}, and the intervals have none."
     return f"{note} {too_few}".strip()
 
 

@@ -9,7 +9,7 @@ from codelantern.components.code.transform.pipeline import FAULTS, OPERATORS, Tr
 from codelantern.components.code.transform.source import APPLIED, Tally
 from codelantern.components.data.source import normalise
 from codelantern.components.repair.diffs import diff
-from codelantern.findings import Cell, Diff, Findings, Metrics, Section, Table
+from codelantern.findings import Cell, Diff, Findings, Metrics, Section, Table, plural
 
 #: In the run folder: every file or folder that was not copied, after its reason.
 LEFT_OUT_FILE = "left_out.tsv"
@@ -96,14 +96,14 @@ class Summary:
 
     def _warnings(self) -> list[str]:
         warnings = [
-            f"The {operator} operator failed at {faults:,} site(s), and so left their files to the "
-            "other operators. The run's log names them."
+            f"The {operator} operator failed at {plural(faults, 'site')}, and so left their files "
+            "to the other operators. The run's log names them."
             for operator, tally in self._tallies.items()
             if (faults := sum(tally[fault] for fault in FAULTS))
         ]
         if self._unusable:
             warning = (
-                f"{len(self._unusable):,} source file(s) could not be read or parsed: "
+                f"{plural(len(self._unusable), 'source file')} could not be read or parsed: "
                 f"{_named(self._unusable)}. They are copied unchanged, and no share counts them."
             )
             if any(reason == "encoding" for _, reason in self._unusable):
@@ -111,7 +111,7 @@ class Summary:
             warnings.append(warning)
         if self._left_out:
             warnings.append(
-                f"{len(self._left_out):,} file(s) or folder(s) are not in the new tree: "
+                f"The new tree lacks {plural(len(self._left_out), 'path')}: "
                 f"{_named(self._left_out)}. The run's {LEFT_OUT_FILE} lists them. Copy in any that "
                 "your build needs."
             )

@@ -12,7 +12,7 @@ from codelantern.components.score.items import Item, Measure, Scored, chosen_met
 from codelantern.components.score.summary import Summary
 from codelantern.context import Context
 from codelantern.errors import ConfigError
-from codelantern.findings import Code, Findings, Table
+from codelantern.findings import Code, Findings, Table, plural
 from codelantern.marks import Order, RolesOf
 from codelantern.registry import register
 
@@ -73,9 +73,11 @@ class ScoreDesign:
         counts = self.context.counts
         warnings = []
         if unreadable := sum(not scored.values["readable"] for scored in readability):
-            warnings.append(f"{unreadable:,} answer(s) have no diagram of the reference's form.")
+            warnings.append(
+                f"No diagram of the reference's form is in {plural(unreadable, 'answer')}."
+            )
         if lines := counts["skipped_diagram_line"] + counts["skipped_reference_line"]:
             warnings.append(
-                f"{lines:,} line(s) were not understood. They are shown with their items."
+                f"Not understood: {plural(lines, 'line')}. Each is shown with its item."
             )
         return warnings

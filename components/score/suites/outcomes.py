@@ -16,7 +16,7 @@ from codelantern.components.score.running import (
     program_of,
 )
 from codelantern.context import Context
-from codelantern.findings import Cell, Table
+from codelantern.findings import Cell, Table, plural
 from codelantern.registry import register
 
 Repeats = Annotated[int, Field(ge=2, le=1000)]
@@ -81,7 +81,7 @@ class Success:
             scores.append(Scored(values, [*failure_tables(execution)]))
         if broken := self.context.counts["skipped_code_does_not_load"]:
             self.context.warnings.append(
-                f"The code of {broken:,} suite(s) does not load, so they are not scored. It can "
+                f"The code of {plural(broken, 'suite')} does not load, and is not scored. It can "
                 "import installed packages, but no file beside it."
             )
         return scores

@@ -340,7 +340,7 @@ def test_only_a_version_that_is_the_same_bug_is_posed(given, run, monkeypatch):
         "skipped_transformed_fix_fails": 1,
     }
     assert {record["group"] for record in records} == {"b0"} and len(asked()) == 4
-    assert "5 bug(s) are left out" in output
+    assert "Left out: 5 bugs" in output
 
 
 def test_a_base_model_gets_the_text_that_python_gives_and_shards_share_it(given, run, cli):

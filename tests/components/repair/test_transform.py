@@ -154,7 +154,7 @@ def test_a_folder_that_is_no_repository_keeps_its_secrets():
         1,
         4,
     ]
-    assert "8 file(s) or folder(s) are not in the new tree: .aws" in result.report.read_text()
+    assert "The new tree lacks 8 paths: .aws" in result.report.read_text()
 
 
 def test_a_repository_is_copied_as_git_sees_it(git):
@@ -239,7 +239,7 @@ def test_the_same_tree_comes_out_with_only_its_own_sources_changed():
         assert metrics[f"share_{name}"] == applied / (applied + left)
     page = result.report.read_text()
     assert "<del>-     total = 0</del>" in page and "&lt;script&gt;" in page
-    assert "<script" not in page and "3 source file(s) could not" in page
+    assert "<script" not in page and "3 source files could not" in page
 
 
 def test_a_file_keeps_its_encoding_mark_and_line_ends():

@@ -230,7 +230,7 @@ def test_a_run_counts_what_it_cannot_read(score):
         ("c", 1),
     ]
     assert result.metrics["skipped_diagram_line"] == result.metrics["skipped_no_reference"] == 1
-    assert "1 answer(s) have no diagram" in result.report.read_text()
+    assert "form is in 1 answer." in result.report.read_text()
     with pytest.raises(ConfigError, match="is no class, sequence or use-case diagram"):
         score("design", "data.path=true/t.puml", "data.reference=out/b/t.txt")
 
