@@ -1,7 +1,10 @@
 """Parsing within limits, past which tree-sitter crashes, loses matches or fills the memory."""
 
+import gc
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tree_sitter import Node, Parser, Range
 
@@ -12,6 +15,7 @@ MAX_DEPTH = 30_000
 #: A token takes about 300 bytes in a tree. Only generated data has so many in one file.
 MAX_TOKENS = 1_500_000
 
+_OBJECTS_BETWEEN_COLLECTIONS = 30_000
 _LINE = re.compile(rb"^((?:[ \t\f]|\\\n)*+)[^\n]+\n?", re.MULTILINE)
 
 
@@ -42,6 +46,17 @@ def parse(data: bytes, language: Language, counts: Counter[str]) -> list[Node]:
     if roots[0].has_error:
         counts["truncated_syntax_error"] += 1
     return roots
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Collect garbage less often. A third of the work on syntax trees goes to that otherwise."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def macro_spans(data: bytes, language: Language) -> list[tuple[int, int]]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, Protocol
 
+from codelantern.components.code.parsing import rare_collections
 from codelantern.components.code.transform.names import Words
 from codelantern.components.code.transform.operators import (
     Batched,
@@ -97,25 +98,44 @@ class Pipeline:
         """Sort `operators`, so that a subset is the same run in whatever order it is typed."""
         return {"operators": [role for role in OPERATORS if role in settings["operators"]]}
 
+    @rare_collections()
     def apply(
         self, sources: Sequence[Source], only: Collection[str] | None = None
     ) -> list[Transformed]:
-        results = [Transformed(source, {}, _reason_to_skip(source)) for source in sources]
-        current = {
-            index: replace(source, seed=f"{self._seed}:{source.seed}")
-            for index, source in enumerate(sources)
-            if not results[index].skipped
-        }
-        for role, operator in self._steps.items():
-            if only is None or role in only:
-                if isinstance(operator, Batched):
-                    operator.prepare(list(current.values()))
-                for index, source in current.items():
-                    current[index], results[index].tallies[role] = _run(role, operator, source)
+        stages = self._stages(only)
+        first = stages[0][0][1] if stages else None
+        results = []
+        current = {}
+        for index, source in enumerate(sources):
+            results.append(Transformed(source, {}, _reason_to_skip(source)))
+            if not results[index].skipped:
+                current[index] = replace(source, seed=f"{self._seed}:{source.seed}")
+                if isinstance(first, Rename):
+                    first.analyse(current[index])
+        for stage in stages:
+            if isinstance(leader := stage[0][1], Batched):
+                leader.prepare(list(current.values()))
+            for index in current:
+                tallies = results[index].tallies
+                for role, operator in stage:
+                    current[index], tallies[role] = _run(role, operator, current[index])
         for index, source in current.items():
             rewritten = replace(source, seed=sources[index].seed)
             results[index] = replace(results[index], source=rewritten)
         return results
+
+    def _stages(self, only: Collection[str] | None) -> list[list[tuple[str, Operator]]]:
+        """Cut the steps before each operator that must see all the sources.
+
+        A source goes through a whole stage at once, while its language still has its last tree.
+        """
+        stages: list[list[tuple[str, Operator]]] = []
+        for role, operator in self._steps.items():
+            if only is None or role in only:
+                if not stages or isinstance(operator, Batched):
+                    stages.append([])
+                stages[-1].append((role, operator))
+        return stages
 
 
 def together(texts: Sequence[str], language: str, seed: str, callers: str | None) -> list[Source]:

@@ -27,13 +27,19 @@ class Rename:
         self._names = names
         self._prepared: dict[int, _Analysis] = {}
 
+    def analyse(self, source: Source) -> None:
+        """Find a source's variables ahead of `prepare`, as when it has just been parsed."""
+        # `rewrite` meets the same error, and the pipeline counts it.
+        with suppress(Exception):
+            self._prepared[id(source)] = _analyse(source)
+
     def prepare(self, sources: Sequence[Source]) -> None:
         """Fill each source's `chosen` table, with one request for all the names."""
-        self._prepared = {}
         for source in sources:
-            # `rewrite` meets the same error, and the pipeline counts it.
-            with suppress(Exception):
-                self._prepared[id(source)] = _analyse(source)
+            if id(source) not in self._prepared:
+                self.analyse(source)
+        wanted = filter(self._prepared.__contains__, map(id, sources))
+        self._prepared = {key: self._prepared[key] for key in wanted}
         self._choose_names(
             [
                 (analysis.source, variable)

@@ -6,13 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple, Self
 
 #: An operator counts each occurrence once: under this, or under its reason to leave it alone.
 APPLIED = "applied"
 Tally = Counter[str]
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+_NOWHERE = frozenset[int]()
 
 
 class Span(NamedTuple):
@@ -73,7 +75,8 @@ class Source:
     @cached_property
     def taken(self) -> frozenset[str]:
         """The words that a new name must avoid."""
-        return self.reserved.union(re.findall(r"\w+", self.text))
+        distinct = " ".join(set(self.text.split()))
+        return self.reserved.union(re.findall(r"\w+", distinct))
 
     def random(self, *purpose: str | int) -> Random:
         """Return a generator that depends only on the seed and `purpose`.
@@ -92,47 +95,70 @@ class Source:
 
         Insertions at one place keep the order in which they came.
         """
-        parts: list[tuple[bytes, frozenset[int]]] = []
+        ordered = sorted(edits, key=attrgetter("start", "end"))
+        parts: list[bytes] = []
+        origins = [_NOWHERE]
         done = 0
-        for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        for edit in ordered:
             if edit.start < done:
                 raise ValueError(f"Two edits overlap at byte {edit.start}.")
-            parts += self._copied(done, edit.start)
+            parts.append(self._copy(done, edit.start, origins))
             about = edit.start if edit.about is None and edit.end > edit.start else edit.about
-            origin = frozenset[int]() if about is None else self._origins[self._line(about)]
+            origin = _NOWHERE if about is None else self._origins[self._line(about)]
             for piece in edit.pieces:
                 if isinstance(piece, Span):
-                    parts += self._copied(*piece)
+                    parts.append(self._copy(*piece, origins))
                 else:
-                    parts += [(line, origin) for line in _LINE.findall(piece.encode())]
+                    parts.append(piece.encode())
+                    first, *others = parts[-1].split(b"\n")
+                    _join(first, origin, origins)
+                    origins += [origin if line.strip() else _NOWHERE for line in others]
             done = edit.end
-        if not parts and not done:
+        if not done and not any(parts):
             return self
-        parts += self._copied(done, len(self.data))
-        origins = [frozenset[int]()]
-        for data, origin in parts:
-            if data.strip():
-                origins[-1] |= origin
-            if data.endswith(b"\n"):
-                origins.append(frozenset())
-        text = b"".join(data for data, _ in parts).decode()
-        return replace(self, text=text, origins=tuple(origins))
+        parts.append(self._copy(done, len(self.data), origins))
+        return replace(self, text=b"".join(parts).decode(), origins=tuple(origins))
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.data.split(b"\n")
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer(b"\n", self.data))]
+        return [0, *accumulate([len(line) + 1 for line in self._lines[:-1]])]
 
     @cached_property
     def _origins(self) -> tuple[frozenset[int], ...]:
-        return self.origins or tuple(frozenset({index + 1}) for index in range(len(self._starts)))
+        return self.origins or tuple(map(frozenset, zip(range(1, len(self._lines) + 1))))
+
+    @cached_property
+    def _copied_origins(self) -> list[frozenset[int]]:
+        """What each line stands for once it is copied whole: a blank one for nothing."""
+        lines = zip(self._lines, self._origins, strict=False)
+        return [origin if line.strip() else _NOWHERE for line, origin in lines]
 
     def _line(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
 
-    def _copied(self, start: int, end: int) -> list[tuple[bytes, frozenset[int]]]:
-        lines = _LINE.findall(self.data, start, end)
+    def _copy(self, start: int, end: int, origins: list[frozenset[int]]) -> bytes:
+        """Return a range of bytes, and extend the origins of the lines that they are added to."""
+        data = self.data[start:end]
         first = self._line(start)
-        return [(line, self._origins[first + index]) for index, line in enumerate(lines)]
+        if (line_end := data.find(b"\n")) < 0:
+            _join(data, self._origins[first], origins)
+        else:
+            last = self._line(end)
+            _join(data[:line_end], self._origins[first], origins)
+            origins += self._copied_origins[first + 1 : last]
+            is_filled = self.data[self._starts[last] : end].strip()
+            origins.append(self._origins[last] if is_filled else _NOWHERE)
+        return data
+
+
+def _join(data: bytes, origin: frozenset[int], origins: list[frozenset[int]]) -> None:
+    """Have the last line stand for `origin` too, unless what is added to it is blank."""
+    if origins[-1] is not origin and data.strip():
+        origins[-1] = origins[-1] | origin if origins[-1] else origin
 
 
 def splice(text: str, replacements: Iterable[tuple[tuple[int, int], str]]) -> str:

@@ -11,3 +11,14 @@ def source_tree(source: str) -> ast.Module | None:
             return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+def statements(tree: ast.Module) -> list[ast.AST]:
+    """Return the module and all its statements and clauses, in the order of the source."""
+    nodes = []
+    waiting: list[ast.AST] = [tree]
+    while waiting:
+        nodes.append(node := waiting.pop())
+        for field in ("finalbody", "orelse", "cases", "handlers", "body"):
+            waiting += reversed(getattr(node, field, ()))
+    return nodes

@@ -92,6 +92,8 @@ class Exclusions:
 
     def _matches(self, path: Path, is_folder: bool) -> bool:
         for folder, spec in reversed(self.patterns):
+            if not spec.patterns:
+                continue
             name = path.relative_to(folder).as_posix() + ("/" if is_folder else "")
             if (is_ignored := spec.check_file(name).include) is not None:
                 return is_ignored

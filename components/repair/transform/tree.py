@@ -183,9 +183,10 @@ class _Walk:
                 raise _LeftOut("generated")
         if reason := rules.reason(path, is_source=is_source):
             raise _LeftOut(reason)
-        real = Path(os.path.realpath(path))
-        is_outside = not real.is_relative_to(self._root)
-        if path.is_symlink() and not is_outside:
+        is_link = path.is_symlink()
+        real = Path(os.path.realpath(path)) if is_link or self._followed else path
+        is_outside = real is not path and not real.is_relative_to(self._root)
+        if is_link and not is_outside:
             target = os.path.relpath(real, self._root / name.parent)
             return Entry(name.as_posix(), path, only_copied="link", link=target)
         if is_outside:

@@ -16,7 +16,7 @@ def rewrite(source: Source, tally: Tally) -> Source:
     """Negate the condition of each `if` twice."""
     top = root(source)
     edits = []
-    for node in walk(top):
+    for node in walk(top, holding=rb"if\b"):
         if node.type != "if_statement":
             continue
         condition = field(node, "condition")
@@ -35,7 +35,8 @@ def rewrite(source: Source, tally: Tally) -> Source:
 @lru_cache(maxsize=1)
 def _generic_methods(top: Node) -> set[str]:
     """Return the names of the file's methods whose result type is inferred at each call."""
-    return {text(field(node, "name")) for node in walk(top) if _returns_any_type(node)}
+    nodes = walk(top, holding=b"<")
+    return {text(field(node, "name")) for node in nodes if _returns_any_type(node)}
 
 
 def _returns_any_type(node: Node) -> bool:

@@ -42,13 +42,16 @@ def rewrite(source: Source, tally: Tally) -> Source:
     edits = []
     for function in _functions(root(source)):
         name = owner(function)
-        blocks = [node for node in walk(function) if node.type in ("block", "constructor_body")]
+        nodes = walk(function, holding=rb"\{")
+        blocks = [node for node in nodes if node.type in ("block", "constructor_body")]
         keyed = zip(_keys(block.parent or block for block in blocks), blocks, strict=True)
         drawn = [(source.random(name, "dead_code", key), key, block) for key, block in keyed]
         for random, key, block in sorted(drawn, key=lambda draw: draw[0].random())[:MAX_PLACES]:
             places = _places(block)
-            ranks = [source.random(name, key, place_key).random() for place_key in _keys(places)]
-            place = places[ranks.index(min(ranks))]
+            place = places[0]
+            if len(places) > 1:
+                ranks = [source.random(name, key, each).random() for each in _keys(places)]
+                place = places[ranks.index(min(ranks))]
             edits.append(_insertion(source, block, place, *_dead_statement(source, random)))
             tally[APPLIED] += 1
     return source.edited(edits)

@@ -5,7 +5,8 @@ width around them. `Node.text` is None in such a tree: read every node with `tex
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -44,17 +45,35 @@ def root(source: Source) -> Node:
 
 def text(node: Node) -> str:
     """Return a node's source."""
-    if (data := node.text) is None:
-        data = _texts[[node, *ancestors(node)][-1].id][node.start_byte : node.end_byte]
-    return data.decode()
+    return _data(node).decode()
 
 
-def walk(node: Node) -> Iterator[Node]:
-    """Yield a node and the named nodes below it, in source order."""
+def walk(node: Node, holding: bytes = b"") -> Iterator[Node]:
+    """Yield a node and the named nodes below it, in source order.
+
+    With `holding`, a pattern, leave out the nodes below it in which no match of that starts.
+    """
+    children = children_holding(node, holding) if holding else None
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
-        waiting += reversed(node.named_children)
+        waiting += reversed(children(node) if children else node.named_children)
+
+
+def children_holding(top: Node, pattern: bytes) -> Callable[[Node], list[Node]]:
+    """Return a function that gives those children of a node under `top` that hold a pattern."""
+    start = top.start_byte
+    offsets = [start + match.start() for match in re.finditer(pattern, _data(top))]
+    offsets.append(top.end_byte)
+
+    def children(node: Node) -> list[Node]:
+        return [
+            child
+            for child in node.named_children
+            if offsets[bisect_left(offsets, child.start_byte)] < child.end_byte
+        ]
+
+    return children
 
 
 def ancestors(node: Node) -> Iterator[Node]:
@@ -84,6 +103,12 @@ def owner(node: Node) -> str:
         if outer.type in METHODS:
             break
     return ".".join(filter(None, names))
+
+
+def _data(node: Node) -> bytes:
+    if (data := node.text) is None:
+        data = _texts[[node, *ancestors(node)][-1].id][node.start_byte : node.end_byte]
+    return data
 
 
 @lru_cache(maxsize=8)

@@ -37,6 +37,11 @@ FUNCTIONS = METHODS | {"static_initializer", "block", "lambda_expression"}
 _CLASS_BODIES = {"class_body", "interface_body", "enum_body", "annotation_type_body"}
 _STATEMENT_LISTS = {"block", "constructor_body", "switch_block_statement_group"}
 _PATTERNS = {"type_pattern", "record_pattern_component"}
+_DECLARING = _PATTERNS | {
+    *("local_variable_declaration", "method_declaration", "constructor_declaration"),
+    *("lambda_expression", "enhanced_for_statement", "catch_formal_parameter", "resource"),
+    "instanceof_expression",
+}
 #: No identifier directly below one of these is a use of a variable.
 _NAMING = _PATTERNS | {
     *("labeled_statement", "break_statement", "continue_statement", "inferred_parameters"),
@@ -79,7 +84,7 @@ def resolve(source: Source) -> list[Local]:
         if kind in ("identifier", "type_identifier"):
             name = text(node)
             at = node.start_byte
-            if name in regions:
+            if regions.get(name):
                 regions[name] = [entry for entry in regions[name] if entry[0].end > at]
                 around = [entry for entry in regions[name] if entry[0].start <= at]
                 _use(node, sorted(around, key=lambda entry: -entry[0].start), classes, inheritance)
@@ -88,10 +93,11 @@ def resolve(source: Source) -> list[Local]:
             function = function or node
         elif function and kind in _CLASS_BODIES:
             classes = (node, *classes)
-        for declared, scope in _declarations(node, declarations):
+        for declared, scope in _declarations(node, declarations) if kind in _DECLARING else ():
             variables.append(Local(text(declared), function or node, [declared]))
             regions[variables[-1].name] += [(region, variables[-1]) for region in scope]
-        waiting += [(child, function, classes) for child in reversed(node.named_children)]
+        for child in reversed(node.named_children):
+            waiting.append((child, function, classes))
     return sorted(variables, key=lambda local: local.uses[0].start_byte)
 
 
@@ -139,16 +145,14 @@ def _is_expression(name: Node) -> bool:
         return parent.type == "method_reference"
     if parent.type in _NAMING:
         return False
-    if any(
-        parent.child_by_field_name(role) == name for role in ("name", "field", "key", "parameters")
-    ):
+    if name in map(parent.child_by_field_name, ("name", "field", "key", "parameters")):
         return False
+    if parent.type not in ("method_reference", "field_access", "method_invocation"):
+        return True
     after = [child.type for child in parent.children if child.start_byte > name.start_byte]
     if parent.type == "method_reference":
         return "::" in after and "new" not in after
-    if parent.type in ("field_access", "method_invocation"):
-        return "this" not in after and "super" not in after
-    return True
+    return "this" not in after and "super" not in after
 
 
 def _may_be_constant(local: Local) -> bool:

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from codelantern.components.code.transform.source import Source
 from codelantern.components.languages.java.transform.parsed import (
     HIDING_ESCAPE,
+    children_holding,
     field,
     owner,
     parts,
@@ -56,19 +57,19 @@ class FreshNames:
 
 
 def nested(root: Node, kinds: frozenset[str]) -> Iterator[tuple[Node, int]]:
-    """Yield the nodes of these kinds in source order, each with the number of them around it.
+    """Yield these kinds of loop or switch in source order, each with the number around it.
 
     One that is too deep in the tree gets a number past MAX_NESTING.
     """
+    keywords = {kind.removeprefix("enhanced_").partition("_")[0] for kind in kinds}
+    children = children_holding(root, "|".join(rf"{word}\b" for word in keywords).encode())
     waiting = [(root, 0, 0)]
     while waiting:
         node, level, depth = waiting.pop()
         if node.type in kinds:
             yield node, level if depth <= MAX_DEPTH else MAX_NESTING + 1
             level += 1
-        # The smallest loop, `for(;;);`, has seven nodes.
-        large = (child for child in reversed(node.named_children) if child.descendant_count > 6)
-        waiting += [(child, level, depth + 1) for child in large]
+        waiting += [(child, level, depth + 1) for child in reversed(children(node))]
 
 
 def labels_on(statement: Node) -> list[Node]:

@@ -1,6 +1,7 @@
 """The local variables and parameters that can be renamed. Fields never are."""
 
 import re
+from functools import cache
 
 from tree_sitter import Node
 
@@ -17,6 +18,8 @@ from codelantern.components.languages.java.transform.parsed import (
 )
 from codelantern.components.languages.java.transform.scopes import Local, resolve
 
+_PARAM_TAG = re.compile(rb"@param[\s*]+([\w$\x80-\xff]+)")
+
 
 def find_variables(source: Source, tally: Tally) -> list[Variable]:
     """Return the variables that are safe to rename, and tally the others by reason.
@@ -24,19 +27,22 @@ def find_variables(source: Source, tally: Tally) -> list[Variable]:
     A parameter's uses include its `@param` in the Javadoc, which comes before its `scope`.
     """
     renamable = []
+    has_escapes = bool(re.search(r"\\u+00", source.text))
+    hides_code = cache(lambda function: has_escapes and HIDING_ESCAPE.search(text(function)))
+    owner_of = cache(owner)
     for local in resolve(source):
         method = _method(local.uses[0])
-        if reason := _reason_to_keep(local, method, source):
+        if reason := _reason_to_keep(local, method, source, bool(hides_code(local.function))):
             tally[reason] += 1
             continue
         uses = _javadoc_uses(local.name, method) if method else []
         uses += [Span(use.start_byte, use.end_byte) for use in local.uses]
         scope = Span(local.function.start_byte, local.function.end_byte)
-        renamable.append(Variable(local.name, owner(local.function), scope, tuple(uses)))
+        renamable.append(Variable(local.name, owner_of(local.function), scope, tuple(uses)))
     return renamable
 
 
-def _reason_to_keep(local: Local, method: Node | None, source: Source) -> str:
+def _reason_to_keep(local: Local, method: Node | None, source: Source, hides_code: bool) -> str:
     """Return why a variable must keep its name, or ""."""
     if local.ambiguities:
         return next(iter(local.ambiguities.values()))
@@ -46,7 +52,7 @@ def _reason_to_keep(local: Local, method: Node | None, source: Source) -> str:
         return "inherited_field"
     if method and _is_canonical(method):
         return "record_component"
-    if "\\u" in source.text and HIDING_ESCAPE.search(text(local.function)):
+    if hides_code:
         return "unicode_escape"
     return "unnamed" if local.name == "_" else ""
 
@@ -83,9 +89,9 @@ def _javadoc_uses(name: str, method: Node) -> list[Span]:
         comment = comment.prev_sibling
     if not comment or comment.type not in COMMENTS:
         return []
-    tag = rb"@param[\s*]+(%s)(?![\w$\x80-\xff])" % re.escape(name.encode())
     at = comment.start_byte
     return [
         Span(at + match.start(1), at + match.end(1))
-        for match in re.finditer(tag, text(comment).encode())
+        for match in _PARAM_TAG.finditer(text(comment).encode())
+        if match[1] == name.encode()
     ]

@@ -43,7 +43,7 @@ def rewrite(source: Source, tally: Tally) -> Source:
     """Add dead code to up to three blocks of each function."""
     editor = Editor(source)
     names = FreshNames(source.taken)
-    for function in editor.scopes.of:
+    for function in editor.parsed.statements:
         if not isinstance(function, FUNCTIONS):
             continue
         owner = editor.scopes.opened[function].name

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from codelantern.components.code.transform.source import Edit, Source, Span
 from codelantern.components.languages.python.transform.parsed import children, parse, tree_of, walk
-from codelantern.components.languages.python.transform.scopes import scopes_of
+from codelantern.components.languages.python.transform.scopes import Scopes, scopes_of
 
 Pieces = tuple[str | Span, ...]
 _GAP = re.compile(rb"(?:#.*|[\s;\\])*+")
@@ -36,12 +36,16 @@ class Editor:
         self.source = source
         self.data = source.data
         self.parsed = parse(source.text)
-        self.scopes = scopes_of(self.parsed.tree)
         self.span = self.parsed.span
         self._edits: list[Edit] = []
         self._tails: list[Edit] = []
         #: By the start of a line, the changes to its margin, from the outside in.
         self._shifts: dict[int, list[tuple[str, str]]] = defaultdict(list)
+
+    @cached_property
+    def scopes(self) -> Scopes:
+        """The scopes of the source. An operator that has no site in it never needs them."""
+        return scopes_of(self.parsed.tree)
 
     def start(self, node: ast.AST) -> int:
         """Return the offset at which a statement or a clause begins."""

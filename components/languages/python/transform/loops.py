@@ -31,7 +31,7 @@ def rewrite(source: Source, tally: Tally, kinds: tuple[type, ...] = LOOPS) -> So
     """Turn each loop of these kinds that is safe to change into the other kind."""
     editor = Editor(source)
     names = FreshNames(source.taken)
-    for node in editor.scopes.of:
+    for node in editor.parsed.statements:
         if isinstance(node, LOOPS) and isinstance(node, kinds):
             reason = _reason_to_skip(editor, node)
             tally[reason or APPLIED] += 1

@@ -2,13 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from codelantern.components.code.languages import languages
 from codelantern.components.code.transform.source import Span
+from codelantern.components.languages.python.source_tree import source_tree, statements
 
 #: Levels of the tree. The standard library prints a tree by recursion, which must fit the stack.
 MAX_DEPTH = 200
@@ -17,18 +17,27 @@ LOOPS = (ast.For, ast.AsyncFor, ast.While)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Loop = ast.For | ast.AsyncFor | ast.While
 _INDENTED = re.compile(r"(?:[ \t\f]*(?:#.*)?\n)*+[ \t]")
+_NO_CHILDREN = ("ctx", "id", "attr", "arg", "type_comment")
+#: A node on one line has at most a level for each of its bytes, and these many more.
+_SPARE_LEVELS = 10
 
 
 def children(node: ast.AST) -> list[ast.AST]:
     """Return a node's children, less contexts such as `Load`, which nodes share."""
     nodes: list[ast.AST] = []
-    for name in node._fields:
+    for name in _child_fields(type(node)):
         value = getattr(node, name, None)
-        if isinstance(value, list):
-            nodes += [element for element in value if isinstance(element, ast.AST)]
-        elif isinstance(value, ast.AST) and name != "ctx":
+        if isinstance(value, ast.AST):
             nodes.append(value)
+        elif value and isinstance(value, list):
+            nodes += [element for element in value if isinstance(element, ast.AST)]
     return nodes
+
+
+@cache
+def _child_fields(kind: type) -> tuple[str, ...]:
+    fields = () if kind is ast.Constant else getattr(kind, "_fields", ())
+    return tuple(name for name in fields if name not in _NO_CHILDREN)
 
 
 def walk(*roots: ast.AST, into: Callable[[ast.AST], list[ast.AST]] = children) -> Iterator[ast.AST]:
@@ -72,16 +81,22 @@ def jumps(block: list[ast.stmt]) -> set[type]:
 
 def tree_of(text: str) -> ast.Module | None:
     """Return a new tree, or None if the text is not Python or is deeper than `MAX_DEPTH`."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if (tree := source_tree(text)) is None:
         return None
     level: list[ast.AST] = [tree]
-    for _ in range(MAX_DEPTH):
-        if not (level := [child for node in level for child in children(node)]):
+    for levels_left in range(MAX_DEPTH, 0, -1):
+        large = [node for node in level if not _is_short(node, levels_left - _SPARE_LEVELS)]
+        if not (level := [child for node in large for child in children(node)]):
             return tree
     return None
+
+
+def _is_short(node: Any, width: int) -> bool:
+    """Return whether a node lies on one line, in at most this many bytes."""
+    if getattr(node, "decorator_list", None):  # They lie outside its span.
+        return False
+    is_on_one_line = getattr(node, "lineno", 0) == getattr(node, "end_lineno", -1)
+    return is_on_one_line and 0 < node.end_col_offset - node.col_offset <= width
 
 
 class Parsed:
@@ -100,6 +115,11 @@ class Parsed:
         self._starts += [match.end() for match in re.finditer(b"\n", self.data)]
         if self.indented and isinstance(wrapper := tree.body[0], ast.ClassDef):
             wrapper.name = ""
+
+    @cached_property
+    def statements(self) -> list[ast.AST]:
+        """Every statement and clause, in the order of the source."""
+        return statements(self.tree)
 
     def span(self, node: Any) -> Span:
         """Return a node's bytes, without parentheses around it. Not reliable inside an f-string."""

@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from codelantern.components.languages.python.transform.parsed import FUNCTIONS, children, is_dead
@@ -21,6 +21,9 @@ NAME_FIELDS: dict[type, str] = {
     **dict.fromkeys((*FUNCTIONS, ast.ClassDef, ast.ExceptHandler), "name"),
     **dict.fromkeys((ast.MatchAs, ast.MatchStar), "name"),
 }
+_NAMING = {*NAME_FIELDS, ast.Global, ast.Nonlocal, ast.alias}
+_OPENING = {*FUNCTIONS, *_COMPREHENSIONS, ast.Lambda, ast.ClassDef}
+_CONDITIONAL = {ast.If, ast.While}
 
 
 @dataclass(eq=False)
@@ -119,12 +122,14 @@ class Scopes:
         self.symbols: dict[ast.AST, Symbol] = {}
         uses = self._visit(tree)
         for name, use in uses:
-            walrus = isinstance(self.parents[use.node], ast.NamedExpr)
-            scope = use.scope.host if walrus else use.scope
-            if use.binds and name not in scope.declared and name not in scope.symbols:
-                scope.symbols[name] = Symbol(name, scope)
+            if use.binds:
+                walrus = isinstance(self.parents[use.node], ast.NamedExpr)
+                scope = use.scope.host if walrus else use.scope
+                if name not in scope.declared and name not in scope.symbols:
+                    scope.symbols[name] = Symbol(name, scope)
+        resolve = cache(self.resolve)
         for name, use in uses:
-            self.symbols[use.node] = symbol = self.resolve(name, use.scope)
+            self.symbols[use.node] = symbol = resolve(name, use.scope)
             symbol.uses.append(use)
         self._find_reflection()
 
@@ -173,16 +178,21 @@ class Scopes:
         while stack:
             node, scope = stack.pop()
             self.of[node] = scope = moved.pop(node, scope)
-            uses += [(name, Use(node, scope, binds)) for name, binds in self._names(node, scope)]
-            if inside := _inside(node):
+            kind = type(node)
+            if kind in _NAMING:
+                for name, binds in self._names(node, scope):
+                    uses.append((name, Use(node, scope, binds)))
+            if kind is ast.Name or kind is ast.Constant:
+                continue
+            if kind in _OPENING and (inside := _inside(node)):
                 self.opened[node] = inner = Scope(node, scope)
                 moved |= dict.fromkeys(inside, inner)
                 if isinstance(node, _COMPREHENSIONS):
                     moved[node.generators[0].iter] = scope
-            if isinstance(node, ast.arg) and scope.parent:
+            if kind is ast.arg and scope.parent:
                 scope = scope.parent
             below = children(node)
-            if node in self.dead or is_dead(node):
+            if node in self.dead or (kind in _CONDITIONAL and is_dead(node)):
                 self.dead.update([node], below)
             for child in reversed(below):
                 self.parents[child] = node

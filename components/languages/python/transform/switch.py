@@ -16,7 +16,7 @@ def rewrite(source: Source, tally: Tally) -> Source:
     """Turn each `match` on literals into `if` and `elif`."""
     editor = Editor(source)
     names = FreshNames(source.taken)
-    for node in editor.scopes.of:
+    for node in editor.parsed.statements:
         if isinstance(node, ast.Match):
             reason = _reason_to_skip(editor, node)
             tally[reason or APPLIED] += 1
