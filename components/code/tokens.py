@@ -6,8 +6,8 @@ fragments look unequal. The lexer knows only a language's comments, string liter
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from codelantern.components.code.languages import DEFAULT_STRINGS, Language
 
@@ -20,8 +20,7 @@ _WORDS_AND_SYMBOLS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(NamedTuple):
     """A name, literal, keyword or symbol."""
 
     #: name, number or string. A keyword or symbol is its own kind.
@@ -50,6 +49,12 @@ def tokenise(source: str, language: Language | None, start: int = 0) -> list[Tok
             text = source[first : match.end()]
             tokens.append(Token(text if kind == "symbol" or text in keywords else kind, text, line))
     return tokens
+
+
+def token_texts(source: str, language: Language | None) -> list[str]:
+    """Return only the text of each token, which takes half the time."""
+    matches = _lexer(language).finditer(source)
+    return [match[0] for match in matches if match.lastgroup != "comment"]
 
 
 def normalised_lines(tokens: Iterable[Token]) -> list[str]:

@@ -31,7 +31,7 @@ _EXAMPLES = (
     "These are the embedded examples, which are model-written. Set data.path to score yours."
 )
 _MAX_ROWS = 500
-_MAX_DETAILS = 100
+MAX_DETAILS = 100
 
 
 def findings(
@@ -172,6 +172,6 @@ def _item_parts(summary: Summary) -> list[Part]:
         if scored.details
     ]
     note = ""
-    if len(pairs) > _MAX_ROWS or len(folds) > _MAX_DETAILS:
+    if len(pairs) > _MAX_ROWS or len(folds) > MAX_DETAILS:
         note = "Only the first are shown. records.jsonl has all."
-    return [Table("", ["Item", *names], rows, note), *folds[:_MAX_DETAILS]]
+    return [Table("", ["Item", *names], rows, note), *folds[:MAX_DETAILS]]

@@ -1,7 +1,7 @@
 """Programs with their tests and references, from source files, a table or a finished run."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -20,6 +20,7 @@ from codelantern.components.models.replies.reasoning import without_reasoning
 from codelantern.components.score import earlier_runs, reading
 from codelantern.components.score.earlier_runs import Task
 from codelantern.components.score.items import Item
+from codelantern.components.score.nearest import Candidates
 from codelantern.context import Context
 from codelantern.errors import ConfigError
 from codelantern.marks import Added, Input, kind
@@ -186,11 +187,15 @@ class SuiteFiles:
         by_stem: dict[str, list[Item]] = {}
         for file in code:
             by_stem.setdefault(PurePosixPath(file.path).stem, []).append(file)
+        named = {stem: Candidates(alike) for stem, alike in by_stem.items()}
         suites = []
         for file in files:
             if (subject := _subject(file.path)) or path.is_file():
-                candidates = code if self.code and self.code.is_file() else by_stem.get(subject, [])
-                tested = _nearest(candidates, file.path) or replace(file, text="")
+                tested = replace(file, text="")
+                if code and self.code and self.code.is_file():
+                    tested = code[0]
+                elif subject in named:
+                    tested = named[subject].nearest(file.path)
                 suites.append(replace(tested, id=file.id, path=file.path, tests=file.text))
         return suites
 
@@ -267,15 +272,17 @@ def _in_language(item: Item, language: Language) -> Item:
 
 def _with_tests(items: list[Item], files: list[Item], one_for_all: bool) -> list[Item]:
     """Give each program the nearest of the files that is named as its test."""
+    if one_for_all and files:
+        return [replace(item, tests=files[0].text) for item in items]
     by_subject: dict[tuple[str, str], list[Item]] = {}
     for file in files:
         if subject := _subject(file.path):
             by_subject.setdefault((subject, file.language), []).append(file)
+    named = {subject: Candidates(alike) for subject, alike in by_subject.items()}
     paired = []
     for item in items:
-        named = by_subject.get((PurePosixPath(item.path).stem, item.language), [])
-        tests = _nearest(files if one_for_all else named, item.path)
-        paired.append(replace(item, tests=tests.text) if tests else item)
+        tests = named.get((PurePosixPath(item.path).stem, item.language))
+        paired.append(replace(item, tests=tests.nearest(item.path).text) if tests else item)
     return paired
 
 
@@ -294,17 +301,6 @@ def _subject(path: str) -> str:
     stem = PurePosixPath(path).stem
     subject = stem.removeprefix("test_").removesuffix("_test").removesuffix("Test")
     return subject if subject != stem else ""
-
-
-def _nearest(files: Iterable[Item], path: str) -> Item | None:
-    """Return the file that shares the most folders with a path, and then has the fewest others."""
-    folders = set(PurePosixPath(path).parent.parts)
-
-    def nearness(file: Item) -> tuple[int, int]:
-        others = set(PurePosixPath(file.path).parent.parts)
-        return len(folders & others), -len(folders ^ others)
-
-    return max(files, key=nearness, default=None)
 
 
 def _endings(path: str) -> Iterator[str]:

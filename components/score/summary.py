@@ -83,18 +83,28 @@ class Summary:
     def models(self) -> dict[str, str]:
         """Each model with its name in the metrics. Empty unless there are several."""
         slugs: dict[str, str] = {}
-        for model in sorted({item.model for item in self.items}):
+        taken = set()
+        for model in sorted(self._by_model):
             slug = re.sub(r"\W+", "_", model.lower()).strip("_") or "unnamed"
-            while slug in slugs.values():
+            while slug in taken:
                 slug += "_"
+            taken.add(slug)
             slugs[model] = slug
         return slugs if len(slugs) > 1 else {}
+
+    @cached_property
+    def _by_model(self) -> dict[str, list[tuple[Item, Scored]]]:
+        by_model: dict[str, list[tuple[Item, Scored]]] = {}
+        for item, scored in zip(self.items, self.scores, strict=True):
+            by_model.setdefault(item.model, []).append((item, scored))
+        return by_model
 
     def by_task(self, name: str, model: str | None = None) -> dict[str, list[float]]:
         """Return a measure's values for each task, of one model or of all."""
         tasks: dict[str, list[float]] = {}
-        for item, scored in zip(self.items, self.scores, strict=True):
-            if scored.values.get(name) is not None and model in (None, item.model):
+        every_pair = zip(self.items, self.scores, strict=True)
+        for item, scored in every_pair if model is None else self._by_model.get(model, ()):
+            if scored.values.get(name) is not None:
                 tasks.setdefault(item.group, []).append(float(scored.values[name]))
         return tasks
 

@@ -7,7 +7,7 @@ reads the language. A language's part `metrics` may replace any of this with its
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import log2
 from typing import Any, NamedTuple, Protocol
 
@@ -16,7 +16,7 @@ from tree_sitter import Node, QueryCursor
 from codelantern.components.code.fragments import Parsed, parse_fragment
 from codelantern.components.code.functions import find_functions
 from codelantern.components.code.languages import Language, Part
-from codelantern.components.code.tokens import OPERAND_KINDS, tokenise
+from codelantern.components.code.tokens import OPERAND_KINDS, Token, tokenise
 from codelantern.components.code.trees import is_comment
 
 MAX_CHARACTERS = 1_000_000
@@ -110,8 +110,7 @@ class Analysis:
     @cached_property
     def halstead(self) -> Halstead:
         """Halstead's measures. Names and literals are operands, and two brackets one operator."""
-        every_token = tokenise(self.text, self.language)
-        tokens = [token for token in every_token if token.kind not in (")", "]", "}")]
+        tokens = [token for token in self._tokens if token.kind not in (")", "]", "}")]
         operands = [token.text for token in tokens if token.kind in OPERAND_KINDS]
         vocabulary = len({token.text for token in tokens})
         distinct_operands = len(set(operands))
@@ -136,10 +135,11 @@ class Analysis:
                 first = bisect_right(line_starts, start)
                 commented.update(range(first, bisect_right(line_starts, end - 1) + 1))
             else:
-                waiting += node.children
-        with_code = set[int]()
-        for token in tokenise(self.text, self.language):
-            with_code.update(range(token.line, token.line + token.text.count("\n") + 1))
+                waiting += node.named_children
+        with_code = {token.line for token in self._tokens}
+        for _, text, line in self._tokens:
+            if "\n" in text:
+                with_code.update(range(line, line + text.count("\n") + 1))
         code = len(with_code)
         percentage = 100 * len(commented) / code if code else 0
         return Lines(self.text.rstrip("\n").count("\n") + 1, code, len(commented), code, percentage)
@@ -155,6 +155,10 @@ class Analysis:
     def complexity_for_index(self) -> int:
         """Return the complexity that goes into the maintainability index."""
         return self.complexity.whole
+
+    @cached_property
+    def _tokens(self) -> list[Token]:
+        return tokenise(self.text, self.language)
 
     @cached_property
     def _parsed(self) -> Parsed:
@@ -212,7 +216,6 @@ class Metrics(Protocol):
 METRICS = Part[Metrics]("metrics", "static metrics of its own")
 
 
-@lru_cache(maxsize=1024)
 def analyse(text: str, language: Language) -> Analysis:
     """Return the analysis of a source, or raise Unmeasurable if it has no metrics at all."""
     if not text.strip():

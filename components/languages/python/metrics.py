@@ -1,9 +1,6 @@
 """Python's static metrics: the same numbers as `radon cc`, `hal`, `raw` and `mi` give."""
 
 import ast
-import re
-import tokenize
-import warnings
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -15,10 +12,13 @@ from codelantern.components.code.scoring.metrics import (
     Lines,
     Unmeasurable,
 )
-from codelantern.components.languages.python.source_tree import source_tree
+from codelantern.components.languages.python.line_counts import count_lines
+from codelantern.components.languages.python.source_tree import source_tree, statements
 
-#: Radon reads a statement anew for each of its lines. This bounds the sum of their squares.
+#: Radon reads a statement anew for each of its lines. Past this sum of their squares, as in
+#: generated data, it has no count in a useful time, and so there is none here either.
 _MAX_WORK = 1_000_000
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class Measurement(Analysis):
@@ -47,19 +47,9 @@ class Measurement(Analysis):
 
     @cached_property
     def lines(self) -> Lines:
-        from radon.raw import analyze
-
         if self._visit(_radon_work) > _MAX_WORK:
             raise Unmeasurable("too_large")
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                # Radon ends a line at these too, and then trips over a string that has one.
-                raw = analyze(re.sub("[\v\x1c-\x1e\x85\u2028\u2029]", " ", self.text))
-        except (SyntaxError, tokenize.TokenError):
-            raise Unmeasurable("syntax_error") from None
-        percentage = 100 * (raw.comments + raw.multi) / raw.sloc if raw.sloc else 0
-        commented = raw.multi + max(raw.comments, raw.single_comments)
-        return Lines(raw.loc, raw.sloc, commented, raw.lloc, percentage)
+        return count_lines(self.text)
 
     @cached_property
     def _tree(self) -> ast.Module | None:
@@ -77,11 +67,12 @@ def _complexity(tree: ast.Module) -> tuple[int, int]:
     from radon.visitors import ComplexityVisitor
 
     def decisions(body: list[ast.stmt]) -> int:
-        return int(ComplexityVisitor.from_ast(ast.Module(body, []), off=False).complexity)
+        direct = [statement for statement in body if not isinstance(statement, _DEFINITIONS)]
+        return int(ComplexityVisitor.from_ast(ast.Module(direct, []), off=False).complexity)
 
     in_functions = []
     elsewhere = decisions(tree.body)
-    for node in ast.walk(tree):
+    for node in statements(tree):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             in_functions.append(decisions(node.body))
         elif isinstance(node, ast.ClassDef):
@@ -90,6 +81,6 @@ def _complexity(tree: ast.Module) -> tuple[int, int]:
 
 
 def _radon_work(tree: ast.Module) -> int:
-    statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
-    simple = (statement for statement in statements if not hasattr(statement, "body"))
+    nodes = statements(tree)
+    simple = (node for node in nodes if isinstance(node, ast.stmt) and not hasattr(node, "body"))
     return sum(((statement.end_lineno or 0) - statement.lineno) ** 2 for statement in simple)

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import exp
 from statistics import geometric_mean
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from codelantern.components.code.languages import Language
+from codelantern.components.code.parsing import rare_collections
 from codelantern.components.code.tokens import OPERAND_KINDS, tokenise
-from codelantern.components.score.code.structure import structure
+from codelantern.components.score.code.structure import Structure, structure
 from codelantern.components.score.items import Item, Measure, Scored, unrelated_references
 from codelantern.context import Context
 from codelantern.registry import register
@@ -26,7 +27,17 @@ _PLAIN_WEIGHT = 0.2
 _NO_MATCHES = 0.1
 _Weight = Annotated[float, Field(ge=0)]
 
-_structure = lru_cache(maxsize=512)(structure)
+_Ngrams = Counter[tuple[str, ...]]
+
+
+class _Side(NamedTuple):
+    """All that is compared of one program or reference."""
+
+    structure: Structure
+    length: int
+    #: For n from 1 to 4.
+    ngrams: list[_Ngrams]
+    keywords: set[str]
 
 
 @register("metric", "codebleu")
@@ -48,12 +59,15 @@ class CodeBleu:
         Measure("unrelated_codebleu", "CodeBLEU against another task's reference", True),
     )
 
+    @rare_collections()
     def score_code(self, items: Sequence[Item]) -> list[Scored]:
         counts = self.context.counts
-        scores = []
+        scores = [Scored() for _ in items]
         without_flow = set()
-        pairs = list(zip(items, unrelated_references(items), strict=True))
-        for item, unrelated in self.context.track("CodeBLEU", pairs):
+        controls = unrelated_references(items)
+        for number in self.context.track("CodeBLEU", _by_reference(items, controls)):
+            item = items[number]
+            unrelated = controls[number]
             language = item.code_language
             values = self.compare(item.text, item.reference, language)
             if item.reference and not values:
@@ -64,7 +78,7 @@ class CodeBleu:
             if values and unrelated:
                 control = self.compare(item.text, unrelated, language)
                 values["unrelated_codebleu"] = control.get("codebleu")
-            scores.append(Scored(values))
+            scores[number].values = values
         for name in sorted(without_flow):
             self.context.warnings.append(
                 f"Not measured in {name}: dataflow_match, so CodeBLEU has its other three parts. "
@@ -79,22 +93,22 @@ class CodeBleu:
         """
         if not reference or max(len(text), len(reference)) > _MAX_CHARACTERS:
             return {}
-        candidate = _structure(text, language)
-        expected = _structure(reference, language)
-        if not candidate or not expected:
+        expected = _side(reference, language, self.tokens)
+        candidate = _side(text, language, self.tokens)
+        if not candidate or not expected or not expected.length:
             return {}
-        words = self._words(text, candidate.code, language)
-        if not (expected_words := self._words(reference, expected.code, language)):
-            return {}
-        shapes = set(candidate.subtrees)
+        shapes = set(candidate.structure.subtrees)
+        subtrees = expected.structure.subtrees
         # A reference with no data flow cannot be matched in it, so the other parts decide.
         dataflow = None
-        if expected.flows:
-            dataflow = (candidate.flows & expected.flows).total() / expected.flows.total()
+        if flows := expected.structure.flows:
+            dataflow = (candidate.structure.flows & flows).total() / flows.total()
+        sizes = range(min(_LONGEST_NGRAM, expected.length))
+        matches = [_matches(candidate.ngrams[size], expected.ngrams[size]) for size in sizes]
         parts = [
-            _bleu(words, expected_words),
-            _weighted_recall(words, expected_words, _keywords(expected.code, language)),
-            sum(shape in shapes for shape in expected.subtrees) / len(expected.subtrees),
+            _bleu(candidate, expected, matches) if matches[0] else 0.0,
+            _weighted_recall(candidate, expected, matches) if matches[0] else 0.0,
+            sum(map(shapes.__contains__, subtrees)) / len(subtrees),
             dataflow,
         ]
         weighted = zip(self.weights, parts, strict=True)
@@ -103,47 +117,55 @@ class CodeBleu:
         whole = sum(weight * part for weight, part in defined) / total if total else None
         return {"codebleu": whole, **dict(zip(PARTS, parts, strict=True))}
 
-    def _words(self, source: str, code: str, language: Language) -> list[str]:
-        if self.tokens == "blanks":
-            return source.split()
-        return [token.text for token in tokenise(code, language)]
+
+def _by_reference(items: Sequence[Item], controls: Sequence[str]) -> list[int]:
+    """Order the items so that those with one reference, or with it as control, are neighbours."""
+    waiting: dict[str, list[int]] = {}
+    for number, item in enumerate(items):
+        waiting.setdefault(item.reference, []).append(number)
+    order: list[int] = []
+    for item in items:
+        reference = item.reference
+        while reference in waiting:
+            order += waiting.pop(reference)
+            reference = controls[order[-1]]
+    return order
 
 
-def _keywords(code: str, language: Language) -> set[str]:
-    tokens = tokenise(code, language)
-    return {
-        token.text for token in tokens if token.kind not in OPERAND_KINDS and token.text.isalpha()
-    }
+@lru_cache(maxsize=8)
+def _side(source: str, language: Language, split: str) -> _Side | None:
+    if not (parsed := structure(source, language)):
+        return None
+    tokens = tokenise(parsed.code, language)
+    words = source.split() if split == "blanks" else [token.text for token in tokens]
+    ngrams = [
+        Counter(zip(*(words[start:] for start in range(size)), strict=False))
+        for size in range(1, _LONGEST_NGRAM + 1)
+    ]
+    keywords = {text for kind, text, _ in tokens if kind not in OPERAND_KINDS and text.isalpha()}
+    return _Side(parsed, len(words), ngrams, keywords)
 
 
-def _ngrams(words: list[str], size: int) -> Counter[tuple[str, ...]]:
-    return Counter(zip(*(words[start:] for start in range(size)), strict=False))
+def _matches(first: _Ngrams, second: _Ngrams) -> int:
+    return sum(min(first[ngram], second[ngram]) for ngram in first.keys() & second.keys())
 
 
-def _shared_ngrams(words: list[str], other: list[str], longest: int) -> list[float]:
-    """Return, for each n up to 4 or `longest`, the share of the n-grams that the other has too."""
-    shares = []
-    for size in range(1, min(_LONGEST_NGRAM, longest) + 1):
-        ngrams = _ngrams(words, size)
-        matches = (ngrams & _ngrams(other, size)).total()
-        shares.append((matches or _NO_MATCHES) / max(1, ngrams.total()))
-    return shares
+def _shares(side: _Side, matches: list[int]) -> list[float]:
+    """Return, for each n, the share of one side's n-grams that the other has too."""
+    return [(count or _NO_MATCHES) / max(1, side.length - at) for at, count in enumerate(matches)]
 
 
-def _bleu(words: list[str], expected: list[str]) -> float:
-    if not set(words) & set(expected):
-        return 0.0
-    brevity = exp(min(0, 1 - len(expected) / len(words)))
-    return min(1.0, brevity * geometric_mean(_shared_ngrams(words, expected, len(expected))))
+def _bleu(candidate: _Side, expected: _Side, matches: list[int]) -> float:
+    brevity = exp(min(0, 1 - expected.length / candidate.length))
+    return min(1.0, brevity * geometric_mean(_shares(candidate, matches)))
 
 
-def _weighted_recall(words: list[str], expected: list[str], keywords: set[str]) -> float:
-    def weight(counts: Counter[str]) -> float:
+def _weighted_recall(candidate: _Side, expected: _Side, matches: list[int]) -> float:
+    def weight(words: _Ngrams) -> float:
         return sum(
-            count * (1 if word in keywords else _PLAIN_WEIGHT) for word, count in counts.items()
+            count * (1 if word in expected.keywords else _PLAIN_WEIGHT)
+            for (word,), count in words.items()
         )
 
-    if not (shared := Counter(expected) & Counter(words)):
-        return 0.0
-    longer = _shared_ngrams(expected, words, len(expected))[1:]
-    return min(1.0, geometric_mean([weight(shared) / weight(Counter(expected)), *longer]))
+    recall = weight(expected.ngrams[0] & candidate.ngrams[0]) / weight(expected.ngrams[0])
+    return min(1.0, geometric_mean([recall, *_shares(expected, matches)[1:]]))

@@ -1,12 +1,19 @@
 """Metrics that only read the code. Each also measures the references, to give it a scale."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar
+from functools import cache, cached_property
+from itertools import count
+from typing import Annotated, ClassVar, NamedTuple
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from pydantic import Field
 
 from codelantern.components.code.languages import Language
+from codelantern.components.code.parsing import rare_collections
 from codelantern.components.code.scoring.metrics import (
     MAX_CHARACTERS,
     UNSUPPORTED,
@@ -14,16 +21,26 @@ from codelantern.components.code.scoring.metrics import (
     Unmeasurable,
     analyse,
 )
-from codelantern.components.code.tokens import tokenise
+from codelantern.components.code.tokens import token_texts
 from codelantern.components.score.items import Item, Measure, Scored
 from codelantern.context import Context
 from codelantern.registry import register
 
 _OF_REFERENCES = "The same of the references"
+_Tokens = NDArray[np.uint32]
+_Hashes = NDArray[np.uint64]
+
+
+class _Reading(NamedTuple):
+    """One metric's values for one text."""
+
+    values: dict[str, float]
+    #: Why some are missing.
+    reason: str = ""
 
 
 @dataclass
-class _Static:
+class Static:
     """A metric whose measures are read from an `Analysis`."""
 
     context: Context
@@ -37,18 +54,32 @@ class _Static:
         return [*self.readings, *references]
 
     def score_code(self, items: Sequence[Item]) -> list[Scored]:
+        return score_together([self], items)[0]
+
+    def read(self, analysis: Analysis) -> _Reading:
+        """Return as many values as can be had, and why the others cannot."""
+        values: dict[str, float] = {}
+        try:
+            for measure, read in self.readings.items():
+                values[measure.name] = read(analysis)
+        except Unmeasurable as reason:
+            return _Reading(values, str(reason))
+        return _Reading(values)
+
+    def scores(
+        self, items: Sequence[Item], of_code: Sequence[_Reading], of_references: Sequence[_Reading]
+    ) -> list[Scored]:
+        """Join each item's two readings, and count and name what could not be measured."""
         scores = []
         unsupported: dict[str, list[str]] = {}
-        for item in self.context.track(f"Measuring {self.name}", items):
-            values, reason = self._measure(item.text, item.code_language)
+        for item, (values, reason), reference in zip(items, of_code, of_references, strict=True):
             if reason:
                 self.context.counts[f"skipped_{self.name}_{reason}"] += 1
             if reason == UNSUPPORTED:
                 names = (measure.name for measure in self.readings)
                 unsupported[item.language] = [name for name in names if name not in values]
-            of_reference, _ = self._measure(item.reference, item.code_language)
-            values |= {f"reference_{name}": number for name, number in of_reference.items()}
-            scores.append(Scored(values))
+            scale = {f"reference_{name}": number for name, number in reference.values.items()}
+            scores.append(Scored(values | scale))
         for language, missing in unsupported.items():
             self.context.warnings.append(
                 f"Not measured in {language}: {', '.join(missing)}. Its query file needs the "
@@ -56,20 +87,33 @@ class _Static:
             )
         return scores
 
-    def _measure(self, text: str, language: Language) -> tuple[dict[str, float], str]:
-        """Return as many values as can be had, and why the others cannot."""
-        values: dict[str, float] = {}
+
+@rare_collections()
+def score_together(metrics: Sequence[Static], items: Sequence[Item]) -> list[list[Scored]]:
+    """Return each metric's scores. Each text is analysed once, and only its values are kept."""
+
+    @cache
+    def readings(text: str, language: Language) -> list[_Reading]:
         try:
             analysis = analyse(text, language)
-            for measure, read in self.readings.items():
-                values[measure.name] = read(analysis)
         except Unmeasurable as reason:
-            return values, str(reason)
-        return values, ""
+            return [_Reading({}, str(reason))] * len(metrics)
+        return [metric.read(analysis) for metric in metrics]
+
+    of_code = []
+    of_references = []
+    label = f"Measuring {', '.join(metric.name for metric in metrics)}"
+    for item in metrics[0].context.track(label, items):
+        of_code.append(readings(item.text, item.code_language))
+        of_references.append(readings(item.reference, item.code_language))
+    return [
+        metric.scores(items, [row[at] for row in of_code], [row[at] for row in of_references])
+        for at, metric in enumerate(metrics)
+    ]
 
 
 @register("metric", "complexity")
-class Complexity(_Static):
+class Complexity(Static):
     """Cyclomatic complexity and the maintainability index."""
 
     name = "complexity"
@@ -87,7 +131,7 @@ class Complexity(_Static):
 
 
 @register("metric", "halstead")
-class Halstead(_Static):
+class Halstead(Static):
     """Halstead's volume, difficulty and effort."""
 
     name = "halstead"
@@ -101,7 +145,7 @@ class Halstead(_Static):
 
 
 @register("metric", "size")
-class Size(_Static):
+class Size(Static):
     """Lines, comment density and nesting."""
 
     name = "size"
@@ -156,31 +200,45 @@ class Duplication:
 
     def _shares(self, files: list[Item]) -> dict[str, float]:
         """Return, by id, the share of each file's tokens that lie in a repeated passage."""
-        size = self.min_tokens
-        vocabulary: dict[str, int] = {}
-        lengths: dict[str, int] = {}
-        passages: dict[str, list[int]] = {}
-        # For each passage, the files that have it, with its first and last place in each.
-        places: dict[int, dict[str, tuple[int, int]]] = {}
+        vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
+        tokens = {}
         for file in files:
-            if not file.text or len(file.text) > MAX_CHARACTERS:
-                continue
-            tokens = tokenise(file.text, file.code_language)
-            numbers = [vocabulary.setdefault(token.text, len(vocabulary)) for token in tokens]
-            starts = range(len(numbers) - size + 1)
-            lengths[file.id] = len(numbers)
-            passages[file.id] = [hash(tuple(numbers[start : start + size])) for start in starts]
-            for start, passage in enumerate(passages[file.id]):
-                holders = places.setdefault(passage, {})
-                holders[file.id] = holders.get(file.id, (start,))[0], start
-        shares = {}
-        for id, in_file in passages.items():
-            covered = 0
-            covered_to = 0
-            for start, passage in enumerate(in_file):
-                first, last = places[passage][id]
-                if len(places[passage]) > 1 or last - first >= size:
-                    covered += start + size - max(start, covered_to)
-                    covered_to = start + size
-            shares[id] = covered / max(1, lengths[id])
-        return shares
+            if file.text and len(file.text) <= MAX_CHARACTERS:
+                texts = token_texts(file.text, file.code_language)
+                tokens[file.id] = np.fromiter(map(vocabulary.__getitem__, texts), np.uint32)
+        long_enough = {id: row for id, row in tokens.items() if len(row) >= self.min_tokens}
+        shared = self._shared_passages(list(long_enough.values()))
+        shares = {id: self._covered(row, shared) / len(row) for id, row in long_enough.items()}
+        return dict.fromkeys(tokens, 0.0) | shares
+
+    def _passages(self, tokens: _Tokens) -> _Hashes:
+        """Return a 64-bit hash of the passage that starts at each token."""
+        return sliding_window_view(tokens.astype(np.uint64), self.min_tokens) @ self._weights
+
+    @cached_property
+    def _weights(self) -> _Hashes:
+        return np.random.default_rng(0).integers(2**64, size=self.min_tokens, dtype=np.uint64)
+
+    def _shared_passages(self, files: list[_Tokens]) -> _Hashes:
+        """Return, sorted, the passages that more than one file has."""
+        passages = np.empty(sum(map(len, files)), np.uint64)
+        end = 0
+        for tokens in files:
+            ordered = np.sort(self._passages(tokens))
+            distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+            passages[end : end + len(distinct)] = distinct
+            end += len(distinct)
+        passages = passages[:end]
+        passages.sort()
+        return passages[1:][passages[1:] == passages[:-1]]
+
+    def _covered(self, tokens: _Tokens, shared: _Hashes) -> int:
+        """Count the tokens in passages that are shared, or come again here without overlapping."""
+        size = self.min_tokens
+        passages = self._passages(tokens)
+        distinct, first, which = np.unique(passages, return_index=True, return_inverse=True)
+        last = first.copy()
+        np.maximum.at(last, which, np.arange(len(passages)))
+        is_shared = shared.searchsorted(distinct, "right") > shared.searchsorted(distinct)
+        starts = np.flatnonzero((is_shared | (last - first >= size))[which])
+        return int(np.diff(starts, prepend=-size).clip(max=size).sum())

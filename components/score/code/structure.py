@@ -4,10 +4,11 @@ Data flow comes from the query file, whose captures `@flow.target` and `@flow.so
 sides of each assignment.
 """
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from hashlib import blake2b
+from functools import partial
+from itertools import repeat
 
 from tree_sitter import Node, Query, QueryCursor
 
@@ -25,7 +26,8 @@ class Structure:
 
     #: The source with its comments and docstrings blanked.
     code: str
-    subtrees: list[bytes]
+    #: Hashes, which hold only within this process.
+    subtrees: list[int]
     #: Empty if the language's query file does not mark assignments.
     flows: Counter[Flow]
 
@@ -34,50 +36,56 @@ def structure(source: str, language: Language) -> Structure | None:
     """Return a source's structure, or None if it is too deep to parse."""
     if not (parsed := parse_source(source, language)):
         return None
+    subtrees, documentation = _subtrees(parsed.root)
     code = bytearray(parsed.data)
-    for node in parsed.nodes(stop=_is_documentation):
-        if _is_documentation(node):
-            code[node.start_byte : node.end_byte] = b" " * (node.end_byte - node.start_byte)
+    for node in documentation:
+        code[node.start_byte : node.end_byte] = b" " * (node.end_byte - node.start_byte)
     flows = Counter[Flow]()
     if assignments := language.family_query("flow"):
         strings = QueryCursor(language.query).captures(parsed.root).get("string", ())
-        flows = _flows(parsed.root, assignments, set(strings))
-    return Structure(code.decode(errors="replace"), _subtrees(parsed.root), flows)
+        leaves = partial(_leaves, strings=set(strings), documentation=set(documentation))
+        flows = _flows(parsed.root, assignments, leaves)
+    return Structure(code.decode(errors="replace"), subtrees, flows)
 
 
-def _is_documentation(node: Node) -> bool:
-    """Return whether a node is a comment, or a statement that is only a string."""
-    is_lone = node.type == "expression_statement" and node.child_count == 1
-    return is_comment(node.type) or (is_lone and node.children[0].type == "string")
+def _subtrees(root: Node) -> tuple[list[int], list[Node]]:
+    """Return the shape under each node that has children: its types, without names or operators.
 
-
-def _code_nodes(root: Node) -> Iterator[Node]:
-    """Yield the named nodes in pre-order, without documentation."""
-    waiting = [root]
+    Also return the documentation, which is left out: comments, and statements that are a string.
+    """
+    documentation = []
+    # In pre-order: the type, the parent's number, and whether it counts as a subtree.
+    nodes: list[tuple[str, int, bool]] = []
+    waiting = [(root, -1)]
     while waiting:
-        node = waiting.pop()
-        if not _is_documentation(node):
-            yield node
-            waiting += reversed(node.named_children)
+        node, parent = waiting.pop()
+        kind = node.type
+        count = node.child_count
+        is_lone = kind == "expression_statement" and count == 1
+        if is_comment(kind) or (is_lone and node.children[0].type == "string"):
+            documentation.append(node)
+            continue
+        if count:
+            waiting += zip(reversed(node.named_children), repeat(len(nodes)))
+        nodes.append((kind, parent, count > 0 or parent < 0))
+    subtrees = []
+    below: defaultdict[int, list[int]] = defaultdict(list)
+    for number in reversed(range(len(nodes))):
+        kind, parent, counts = nodes[number]
+        shape = hash((kind, *below.pop(number, ())))
+        below[parent].append(shape)
+        if counts:
+            subtrees.append(shape)
+    return subtrees, documentation
 
 
-def _subtrees(root: Node) -> list[bytes]:
-    """Return the shape under each node that has children: its types, without names or operators."""
-    shapes: dict[int, bytes] = {}
-    nodes = list(_code_nodes(root))
-    for node in reversed(nodes):
-        below = b"".join(shapes.get(child.id, b"") for child in node.named_children)
-        shapes[node.id] = blake2b(node.type.encode() + b"\0" + below, digest_size=12).digest()
-    return [shapes[node.id] for node in nodes if node.child_count or node == root]
-
-
-def _leaves(root: Node, strings: Collection[Node]) -> list[Node]:
+def _leaves(root: Node, strings: Collection[Node], documentation: Collection[Node]) -> list[Node]:
     """Return the names and literals under a node. A string is one leaf."""
     leaves = []
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        if _is_documentation(node) or node.is_missing:
+        if node in documentation or node.is_missing:
             continue
         if not node.child_count or node in strings or node.type == "char_literal":
             leaves.append(node)
@@ -86,15 +94,17 @@ def _leaves(root: Node, strings: Collection[Node]) -> list[Node]:
     return leaves
 
 
-def _flows(root: Node, assignments: Query, strings: Collection[Node]) -> Counter[Flow]:
+def _flows(
+    root: Node, assignments: Query, leaves_of: Callable[[Node], list[Node]]
+) -> Counter[Flow]:
     """Return the edges from what a name is set from to that name, and from a name to its uses."""
     computed_from: dict[int, list[Node]] = {}
     for target, source in _assignments(root, assignments):
-        sources = _leaves(source, strings)
-        for leaf in _leaves(target, strings):
+        sources = leaves_of(source)
+        for leaf in leaves_of(target):
             if leaf.type.endswith("identifier"):
                 computed_from[leaf.id] = sources
-    leaves = _leaves(root, strings)
+    leaves = leaves_of(root)
     uses = Counter(leaf.text for leaf in leaves if leaf.type == "identifier")
     distinct_sources = {id(sources): sources for sources in computed_from.values()}.values()
     feeding = {leaf.id for sources in distinct_sources for leaf in sources}
@@ -102,17 +112,18 @@ def _flows(root: Node, assignments: Query, strings: Collection[Node]) -> Counter
     flows = Counter[Flow]()
     seen = set[bytes | None]()
     for leaf in leaves:
+        text = leaf.text
         if leaf.id in computed_from:
             how = "computed"
             origins = [source.text for source in computed_from[leaf.id]]
-        elif leaf.id in feeding or uses[leaf.text] > 1:
+        elif leaf.id in feeding or uses.get(text, 0) > 1:
             how = "comes"
-            origins = [leaf.text] if leaf.text in seen and uses[leaf.text] else []
+            origins = [text] if text in seen and text in uses else []
         else:
             continue
-        seen.add(leaf.text)
-        numbered = tuple(numbers.setdefault(text, len(numbers)) for text in dict.fromkeys(origins))
-        flows[numbers.setdefault(leaf.text, len(numbers)), how, numbered] += 1
+        seen.add(text)
+        numbered = [numbers.setdefault(name, len(numbers)) for name in dict.fromkeys(origins)]
+        flows[numbers.setdefault(text, len(numbers)), how, tuple(numbered)] += 1
     return flows
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Protocol
 
 from codelantern.components.code.scoring.metrics import METRICS
 from codelantern.components.score import report
-from codelantern.components.score.items import Item, Metric, Scored, chosen_metrics
+from codelantern.components.score.code.static import Static, score_together
+from codelantern.components.score.items import Item, Measure, Metric, Scored, chosen_metrics
 from codelantern.components.score.sources import Programs
 from codelantern.components.score.summary import Summary
 from codelantern.context import Context
@@ -40,11 +41,20 @@ class ScoreCode:
 
     def run(self) -> Findings:
         items = self.data.programs()
-        results = [
-            (metric.measures, metric.score_code(items))
-            for metric in chosen_metrics(self.available, self.metrics)
-        ]
-        listings = [Scored(details=[_listings(item)]) for item in items]
+        metrics = chosen_metrics(self.available, self.metrics)
+        static = [metric for metric in metrics if isinstance(metric, Static)]
+        of_static = None
+        results: list[tuple[Sequence[Measure], list[Scored]]] = []
+        for metric in metrics:
+            if isinstance(metric, Static):
+                of_static = of_static or score_together(static, items)
+                results.append((metric.measures, of_static.pop(0)))
+            else:
+                results.append((metric.measures, metric.score_code(items)))
+        # One more than the report shows, so that it says that there are more.
+        shown = items[: report.MAX_DETAILS + 1]
+        listings = [Scored(details=[_listings(item)]) for item in shown]
+        listings += [Scored()] * (len(items) - len(shown))
         summary = Summary.of(items, [*results, ((), listings)], self.context)
         return report.findings(summary, "programs", _notes(items))
 
