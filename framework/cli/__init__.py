@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from codelantern.errors import ConfigError, Stopped, nearest, storage_fault
+from codelantern.run.garbage import rare_collections
 from codelantern.run.interrupts import INTERRUPTED, interruptible
 
 _USAGE = """
@@ -40,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 2
     try:
-        with interruptible():
+        with interruptible(), rare_collections():
             return _dispatch(options)
     except ConfigError as error:
         _complain(f"error: {error}".replace("\n", "\n       "))

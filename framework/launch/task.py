@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from codelantern.config.catalog import Catalog
 from codelantern.config.job import Job
 from codelantern.report.console import say
+from codelantern.run.garbage import rare_collections
 from codelantern.run.runner import execute
 from codelantern.store.run_folder import read_state, record_failure
 
@@ -31,7 +32,9 @@ class Task:
         """Run the job in this process. A failure is left in its folder, and is not raised."""
         before = read_state(self.job.run_dir)
         try:
-            execute(replace(self.job, offered_threads=threads), self.catalog.registry, self.group)
+            job = replace(self.job, offered_threads=threads)
+            with rare_collections():
+                execute(job, self.catalog.registry, self.group)
         except (Exception, SystemExit) as error:
             state = read_state(self.job.run_dir)
             if state == before or state.get("status") != "failed":

@@ -1,19 +1,21 @@
 """Running one job, from Python or from the command line.
 
 The attribute `codelantern.run` is the function below, so reach this package's modules with
-`from codelantern.run import runner`. Importing the package loads none of them.
+`from codelantern.run import runner`. Importing the package loads hardly any of them.
 """
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from codelantern.errors import ConfigError
+from codelantern.run.garbage import rare_collections
 
 if TYPE_CHECKING:
     from codelantern.config.catalog import Paths
     from codelantern.store.run_folder import Result
 
 
+@rare_collections()
 def run(
     experiment: str,
     overrides: Sequence[str] = (),

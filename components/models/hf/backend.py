@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 _DECODING_VERSION = 1
 #: Raise this when a change to batches or kernels rounds otherwise. Only 16 bits need it in the key.
 _ENGINE_VERSION = 1
+#: The devices of NVIDIA's, AMD's and WSL's drivers. Asking torch takes a second and 200 MB.
+_GPU_DRIVERS = (Path("/dev/nvidiactl"), Path("/dev/kfd"), Path("/dev/dxg"))
 
 
 @register("model", "hf")
@@ -224,7 +226,7 @@ class HuggingFace:
 
 def _auto_dtype(device: str) -> str:
     """Return bfloat16 for a GPU that has it. A CPU gets float32, in which answers are exact."""
-    if device == "cpu":
+    if device == "cpu" or not any(driver.exists() for driver in _GPU_DRIVERS):
         return "float32"
     import torch
 
