@@ -29,6 +29,9 @@ class Examples(Protocol):
     def read_results(self, kept: str) -> list[str]:
         """Return each call's result as code, or "" if it raised."""
 
+    def without_remarks(self, tests: str) -> str:
+        """Return tests without comments, metadata, messages, and asserts that cannot fail."""
+
 
 EXAMPLES = Part[Examples]("examples", "rules for examples")
 

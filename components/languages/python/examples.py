@@ -4,10 +4,10 @@ import ast
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from random import Random
 
-from codelantern.components.code.transform.source import splice
+from codelantern.components.code.transform.source import Edit, Source, splice
 from codelantern.components.languages.python.transform.parsed import tree_of
 
 _Span = tuple[int, int]
@@ -115,6 +115,26 @@ def evaluation(solution: str, calls: Sequence[str]) -> tuple[str, str]:
 def read_results(kept: str) -> list[str]:
     """Return each call's result as code, or "" if it raised. A timeout ends the list early."""
     return [str(json.loads(line)) for line in kept.split("\n")[:-1]]
+
+
+def without_remarks(tests: str) -> str:
+    """Return tests without comments, metadata, messages, and asserts that cannot fail."""
+    source = Source(text=tests, language="python")
+    starts = [0, *accumulate(map(len, source.data.splitlines(keepends=True)))]
+
+    def end_of(node: ast.expr | ast.stmt) -> int:
+        return starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
+
+    edits = []
+    for node in ast.walk(tree_of(tests) or ast.Pass()):
+        match node:
+            case ast.Assign([ast.Name("METADATA")]) | ast.Assert(ast.Constant(True)):
+                edits.append(Edit(starts[node.lineno - 1] + node.col_offset, end_of(node), ()))
+            case ast.Assert(test, ast.expr()):
+                comma = source.data.index(b",", end_of(test))
+                edits.append(Edit(comma, end_of(node), ()))
+    lines = (line.rstrip() for line in source.edited(edits).text.split("\n"))
+    return "\n".join(line for line in lines if line and not line.lstrip().startswith("#"))
 
 
 def _line_from(text: str, start: int) -> str:
