@@ -19,7 +19,7 @@ from codelantern.errors import ConfigError
 
 SCORES = {
     "loss": "Loss",
-    "zlib": "zlib",
+    "zlib": "zlib, of the total",
     "min_k": "Min-K%",
     "min_k_plus": "Min-K%++",
     "reference": "Reference model",
@@ -98,7 +98,7 @@ def scores(
     if alone is None or not (logs := alone.log_probabilities):
         return values
     values["loss"] = fmean(logs)
-    # Totals on both sides, so that the ratio does not grow with the length of the text.
+    # Carlini et al. and MIMIR divide the mean, and then the ratio changes with the text's length.
     values["zlib"] = sum(logs) / len(zlib.compress(text.encode()))
     values["min_k"] = _min_k(logs)
     if alone.standardised:

@@ -22,7 +22,7 @@ from codelantern.components.audit.sampling import Sample
 from codelantern.components.code.elements import find_elements
 from codelantern.components.code.languages import Language
 from codelantern.components.models.backend import Backend, Completion, Failure, Request, abilities
-from codelantern.components.models.calls import CHUNK, Caller, Work
+from codelantern.components.models.calls import Caller, Work
 from codelantern.context import Context
 
 __all__ = ["Evidence", "GapPrompt", "Measurement", "Sample", "sample_of"]
@@ -83,7 +83,7 @@ class Measurement:
         texts = [sample.text for sample in samples]
         likelihoods, replies = self._context.gather(
             lambda: self.likelihoods.measure(texts) if self.likelihoods else {},
-            lambda: self._ask(self._requests(gaps)),
+            lambda: self.caller.complete(self._requests(gaps), "Filling gaps", split=True),
         )
         remaining = iter(replies)
         evidence = []
@@ -109,10 +109,6 @@ class Measurement:
 
     def _requests(self, gaps: Sequence[Sequence[Gap]]) -> list[Request]:
         return [self.prompt.request(gap) for of_sample in gaps for gap in of_sample]
-
-    def _ask(self, requests: list[Request]) -> list[Completion | Failure]:
-        chunks = self._context.batches("Filling gaps", requests, CHUNK, split=True)
-        return [reply for chunk in chunks for reply in self.caller.complete(chunk)]
 
     def _match(self, gaps: Sequence[Gap], replies: list[Completion | Failure]) -> list[FilledGap]:
         filled = []

@@ -21,6 +21,7 @@ from codelantern.context import Context
 from codelantern.findings import Findings
 from codelantern.marks import Incidental
 from codelantern.registry import register
+from codelantern.threads import use_threads
 from codelantern.training.trainers import Trainer
 
 
@@ -56,8 +57,6 @@ class Probing:
 
     def run(self) -> Findings:
         # These load torch, which checking a config does not need.
-        import torch
-
         from codelantern.components.probe import report
         from codelantern.components.probe.embeddings import extract
         from codelantern.components.probe.evaluation import choose_layer, probe_layers
@@ -68,7 +67,7 @@ class Probing:
 
         context = self.context
         encoder = self.encoder
-        torch.set_num_threads(context.threads)
+        use_threads(context.threads)
         layout = encoder.layout()
         layers = layers_to_probe(layout, self.layers)
         builder = self.tuples or default_builder(layout.structure)

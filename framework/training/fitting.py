@@ -24,6 +24,7 @@ from pytorch_lightning.callbacks import Checkpoint, EarlyStopping
 from pytorch_lightning.strategies import DDPStrategy
 
 from codelantern.report.console import progress
+from codelantern.threads import use_threads
 
 _log = logging.getLogger("codelantern")
 
@@ -125,7 +126,7 @@ class _Epochs(Checkpoint):
             self._on_point(point)  # type: ignore[misc]
 
     def setup(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
-        torch.set_num_threads(self._threads)
+        use_threads(self._threads)
         _hush()
 
     def on_train_batch_start(self, trainer: pl.Trainer, *args: Any, **kwargs: Any) -> None:
@@ -199,7 +200,7 @@ def _contained() -> Iterator[None]:
             _hush()
             yield
     finally:
-        torch.set_num_threads(threads)
+        use_threads(threads)
         if threading.current_thread() is threading.main_thread():
             for number, handler in handlers.items():
                 if handler is not None:

@@ -17,6 +17,7 @@ from codelantern.context import Context
 from codelantern.errors import ConfigError
 from codelantern.marks import Input, Permission
 from codelantern.registry import register
+from codelantern.threads import use_threads
 
 if TYPE_CHECKING:
     from codelantern.components.models.embedding.network import Network
@@ -69,9 +70,7 @@ class HuggingFaceEmbedder:
         }
 
     def embed(self, texts: Sequence[str]) -> Embedded:
-        import torch
-
-        torch.set_num_threads(self.context.threads)
+        use_threads(self.context.threads)
         return self._network.embed([self.prefix + text for text in texts], self.batch_size)
 
     @property

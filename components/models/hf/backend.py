@@ -26,6 +26,7 @@ from codelantern.marks import Input, Permission
 from codelantern.registry import register
 from codelantern.store.files import digest_path, visible_files
 from codelantern.store.watching import Watch, watch
+from codelantern.threads import use_threads
 
 if TYPE_CHECKING:
     from codelantern.components.models.formats import Format
@@ -179,9 +180,7 @@ class HuggingFace:
         return files
 
     def _ready(self) -> "tuple[Prompter, Batcher]":
-        import torch
-
-        torch.set_num_threads(self.context.threads)
+        use_threads(self.context.threads)
         return self._loaded
 
     @cached_property

@@ -19,6 +19,7 @@ from codelantern.components.models.hf.loading import context_length, load, no_pr
 from codelantern.components.models.tuning.curriculum import Curriculum, Example
 from codelantern.components.models.tuning.settings import FullSettings, LoraSettings
 from codelantern.context import Context
+from codelantern.threads import use_threads
 
 _IGNORED = -100
 #: Text further from the gap than this many characters for each token cannot fit anyway.
@@ -57,7 +58,7 @@ def train(
 
 def begin(context: Context) -> None:
     """Set torch's threads and seed."""
-    torch.set_num_threads(context.threads)
+    use_threads(context.threads)
     torch.manual_seed(context.seed)
 
 

@@ -12,6 +12,7 @@ from codelantern.components.probe.split import split_by_group
 from codelantern.context import Context
 from codelantern.findings import Findings
 from codelantern.registry import register
+from codelantern.threads import use_threads
 from codelantern.training.trainers import Trainer
 
 if TYPE_CHECKING:
@@ -44,8 +45,6 @@ class AstProbe:
 
     def run(self) -> Findings:
         # These load torch, which checking a config does not need.
-        import torch
-
         from codelantern.components.probe.ast_probe import baselines, report
         from codelantern.components.probe.ast_probe.metrics import Outcome, Predictions
         from codelantern.components.probe.ast_probe.targets import build_targets, require_tokens
@@ -53,7 +52,7 @@ class AstProbe:
 
         context = self.context
         encoder = self.encoder
-        torch.set_num_threads(context.threads)
+        use_threads(context.threads)
         layout = encoder.layout()
         layers = layers_to_probe(layout, self.layers)
         input_layer = layout.layers[0]

@@ -19,6 +19,7 @@ from codelantern.components.probe.embeddings import Embeddings
 from codelantern.components.probe.seeding import seeded
 from codelantern.context import Context
 from codelantern.store.files import digest, read_json, write_json
+from codelantern.threads import use_threads
 from codelantern.training.trainers import Point, Trainer
 
 #: Raise this when a change to the probe changes its weights, or how they are stored.
@@ -83,7 +84,7 @@ def train_probe(
         "threads": context.threads,
     }
     context.usage["probes_trained"] += 0
-    torch.set_num_threads(context.threads)
+    use_threads(context.threads)
     folder = context.cache.folder("ast_probes", key, build, _FILES)
     with seeded(seed):
         probe = SubspaceProbe(embeddings.width, rank, targets.train)

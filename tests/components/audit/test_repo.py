@@ -131,13 +131,13 @@ def test_lone_files_as_controls_get_a_warning(audit, world, tmp_path):
 
 def test_a_file_whose_scoring_failed_is_not_compared(audit, world, monkeypatch):
     lost = min((world / "seen").iterdir()).read_text()
-    real = HuggingFace.score
+    real = HuggingFace.stream
 
-    def flaky(self, passages):
-        pairs = zip(passages, real(self, passages), strict=True)
-        return [Failure("down") if passage.text == lost else result for passage, result in pairs]
+    def flaky(self, work):
+        for index, result in real(self, work):
+            yield index, Failure("down") if getattr(work[index], "text", None) == lost else result
 
-    monkeypatch.setattr(HuggingFace, "score", flaky)
+    monkeypatch.setattr(HuggingFace, "stream", flaky)
     metrics = audit("seen").metrics
     assert (metrics["files"], metrics["skipped_no_scores"], metrics["failed_model_call"]) == (
         1,

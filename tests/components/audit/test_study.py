@@ -139,15 +139,13 @@ def test_members_chosen_by_comments_fire_the_blind_control(audit, repositories, 
 
 
 def test_a_failed_call_is_no_miss(audit, result, monkeypatch):
-    real = HuggingFace.generate
+    real = HuggingFace.stream
 
-    def flaky(self, requests):
-        answers = zip(requests, real(self, requests), strict=True)
-        return [
-            Failure("down") if request.prompt == "def " else answer for request, answer in answers
-        ]
+    def flaky(self, work):
+        for index, result in real(self, work):
+            yield index, Failure("down") if getattr(work[index], "prompt", "") == "def " else result
 
-    monkeypatch.setattr(HuggingFace, "generate", flaky)
+    monkeypatch.setattr(HuggingFace, "stream", flaky)
     partial = audit("study.max_tokens=11")
     assert partial.metrics["failed_model_call"] == 32
     assert all(record["hit_rate_function"] is None for record in partial.records)

@@ -19,6 +19,7 @@ from codelantern.context import Context
 from codelantern.errors import ConfigError
 from codelantern.marks import Input, Permission
 from codelantern.registry import register
+from codelantern.threads import use_threads
 
 if TYPE_CHECKING:
     from codelantern.components.probe.encoders.hf.hidden_states import HiddenStates
@@ -94,9 +95,7 @@ class _Network:
     def encode(
         self, snippets: Sequence[Snippet], layers: Sequence[str]
     ) -> list[dict[str, Rows] | None]:
-        import torch
-
-        torch.set_num_threads(self.settings.context.threads)
+        use_threads(self.settings.context.threads)
         depths = {layer: 0 if layer == "input" else int(layer) for layer in layers}
         return self._hidden_states.encode(snippets, depths)
 
