@@ -20,9 +20,10 @@ from codelantern.components.models.backend import (
 )
 from codelantern.components.models.formats import Detect, Infill
 from codelantern.components.models.hf.infilling import encoding_version
+from codelantern.components.models.hf.thinking import Thinking
 from codelantern.context import Context
 from codelantern.errors import ConfigError, Stopped
-from codelantern.marks import Input, Permission
+from codelantern.marks import Added, Input, Permission
 from codelantern.registry import register
 from codelantern.store.files import digest_path, visible_files
 from codelantern.store.watching import Watch, watch
@@ -56,6 +57,10 @@ class HuggingFace:
     batch_size: Annotated[int, Field(ge=1)] = 32
     trust_remote_code: Annotated[bool, Permission("remote-code")] = False
     infill: Infill | None = None
+    #: Turn a chat model's reasoning on or off. By default it is as the model's template has it.
+    thinking: Annotated[bool | None, Added()] = None
+    #: Tokens for reasoning, beside the answer's. With 0, a model that thinks gets 16,384.
+    reasoning_tokens: Annotated[int, Field(ge=0), Added()] = 0
 
     @staticmethod
     def preflight(settings: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +115,9 @@ class HuggingFace:
         if isinstance(work, Passage):
             return correction_key(self._tokenizer, [work.before + work.text])
         texts = [work.prompt, work.suffix or "", *(f"\n{text}" for _, text in work.messages)]
-        return correction_key(self._tokenizer, texts)
+        thinking = self._thinking
+        is_set = work.messages and (thinking.room or thinking.switch is not None)
+        return (asdict(thinking) if is_set else {}) | correction_key(self._tokenizer, texts)
 
     def abilities(self) -> Abilities:
         if self._format:
@@ -192,7 +199,8 @@ class HuggingFace:
 
         model = load_on(self.device, self._weights(), self.dtype)
         speed_up(model)
-        prompter = Prompter(self._tokenizer, self._format, context_length(model.config))
+        length = context_length(model.config)
+        prompter = Prompter(self._tokenizer, self._format, length, self._thinking)
         return prompter, Batcher(model, self.batch_size)
 
     @cached_property
@@ -212,6 +220,10 @@ class HuggingFace:
         from codelantern.components.models.hf.chat import is_chat_model
 
         return is_chat_model(self._tokenizer, self._weights())
+
+    @cached_property
+    def _thinking(self) -> Thinking:
+        return Thinking.of(self._tokenizer, self.thinking, self.reasoning_tokens)
 
     @cached_property
     def _format(self) -> "Format | None":

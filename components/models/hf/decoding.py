@@ -24,6 +24,7 @@ from codelantern.components.models.hf.choosing import (
 from codelantern.components.models.hf.infilling import decode, encode
 from codelantern.components.models.hf.kernels import changing_shapes
 from codelantern.components.models.hf.prompting import Prompter
+from codelantern.components.models.hf.thinking import Thought
 from codelantern.store.files import digest
 
 OUT_OF_MEMORY = Failure("out of memory; lower model.batch_size")
@@ -49,6 +50,9 @@ class Row:
         self._settled = ""
         self._window = 0
         self._generator = seeded(request) if request.temperature else None
+        self._thought = None
+        if self.prompt.may_think:
+            self._thought = Thought(prompter.tokenizer, self.prompt.in_thought)
 
     @property
     def start(self) -> Start:
@@ -92,20 +96,30 @@ class Row:
             self._owed = self._owed[len(self._prompter.healer.piece(token)) :]
         ended = token in self._ends
         full = len(self.tokens) >= prompt.limit
+        thought = self._thought
+        if thought:
+            thought.follow(self.tokens)
+            # Only reasoning may use the room that it was given.
+            full |= not thought.is_open and len(self.tokens) - thought.length >= request.max_tokens
         if not (ended or full or ((request.stop or request.until) and self._seems_to_stop())):
             return
-        text = decode(self._prompter.tokenizer, self.tokens[:-1] if ended else self.tokens)
+        tokens = self.tokens[:-1] if ended else self.tokens
+        text = thought.answer(tokens) if thought else decode(self._prompter.tokenizer, tokens)
         text = text[len(prompt.repeated) :]
         # The rest of a character may be yet to come.
         end = request.end(text if ended or full else text.rstrip("\ufffd"))
         if ended or full or end is not None:
             reason: Any = "stop" if ended or end is not None else "length"
+            has_thought = thought is not None and (thought.is_open or thought.length > 0)
+            used_up = has_thought and reason == "length" and not text.strip()
             self.answer = Completion(
-                text[:end], reason, len(prompt.ids), len(self.tokens), prompt.truncated
+                text[:end], reason, len(prompt.ids), len(self.tokens), prompt.truncated, used_up
             )
 
     def _seems_to_stop(self) -> bool:
         """Look for a stop in the text so far, of which only the last tokens are decoded anew."""
+        if self._thought:
+            return not self._thought.is_open
         tokenizer = self._prompter.tokenizer
         text = self._settled + decode(tokenizer, self.tokens[self._window :])
         if len(self.tokens) - self._window >= _WINDOW:

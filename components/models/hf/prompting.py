@@ -8,6 +8,7 @@ from typing import Any
 from codelantern.components.models.backend import Request
 from codelantern.components.models.formats import Format
 from codelantern.components.models.hf.infilling import decode, encode, infill_prompt
+from codelantern.components.models.hf.thinking import Thinking
 from codelantern.components.models.hf.token_healing import Healer
 from codelantern.errors import ConfigError
 
@@ -27,15 +28,22 @@ class Prompt:
     repeated: str = ""
     #: Tokens that must not be chosen.
     banned: tuple[int, ...] = ()
+    #: The reply may start with reasoning, for which `limit` has room.
+    may_think: bool = False
+    #: The chat template has opened the reasoning.
+    in_thought: bool = False
 
 
 class Prompter:
     """Encodes requests for one model: chat template, infilling, token healing and truncation."""
 
-    def __init__(self, tokenizer: Any, form: Format | None, context: int) -> None:
+    def __init__(
+        self, tokenizer: Any, form: Format | None, context: int, thinking: Thinking | None = None
+    ) -> None:
         self.tokenizer = tokenizer
         self.form = form
         self.context = context
+        self._thinking = thinking or Thinking()
         self._bos = [token for token in tokenizer.encode("") if token == tokenizer.bos_token_id]
         self.sentinels = tuple(
             tokenizer.convert_tokens_to_ids(list(form.sentinels if form else ()))
@@ -61,6 +69,7 @@ class Prompter:
         owed, repeated = self._last_token(request.prompt) if heals else ("", "")
         text = request.prompt.removesuffix(repeated)
         banned = tuple[int, ...]()
+        in_thought = False
         if request.suffix is not None:
             if self.form is None:
                 raise ConfigError(
@@ -72,11 +81,14 @@ class Prompter:
             ids, cut = self._file_so_far(text, room)
             banned = self.sentinels if exact else ()
         else:
-            whole = self._chat(request) if request.messages else self._plain(text)
+            whole, in_thought = (
+                self._chat(request) if request.messages else (self._plain(text), False)
+            )
             ids = whole[-room:]
             cut = len(whole) > room
-        limit = min(request.max_tokens + bool(owed), self.context - len(ids))
-        return Prompt(ids, cut, limit, owed, repeated, banned)
+        to_think = self._thinking.room if request.messages else 0
+        limit = min(request.max_tokens + bool(owed) + to_think, self.context - len(ids))
+        return Prompt(ids, cut, limit, owed, repeated, banned, to_think > 0, in_thought)
 
     def _last_token(self, text: str) -> tuple[str, str]:
         """Return the last token as a piece and as text, or two empty strings if it cannot heal."""
@@ -101,7 +113,8 @@ class Prompter:
             self.tokenizer.eos_token_id
         ]
 
-    def _chat(self, request: Request) -> list[int]:
+    def _chat(self, request: Request) -> tuple[list[int], bool]:
+        """Return the ids of a chat, and whether it ends inside a thought."""
         tokenizer = self.tokenizer
         if not tokenizer.chat_template:
             raise ConfigError(
@@ -121,9 +134,10 @@ class Prompter:
             }
             for number, (role, content) in enumerate(request.messages)
         ]
-        text = tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
+        text, in_thought = self._thinking.render(tokenizer, messages)
         parts = re.split(f"({'|'.join(held)})", text) if held else [text]
-        return [token for part in parts for token in held.get(part) or self._as_written(part)]
+        ids = [token for part in parts for token in held.get(part) or self._as_written(part)]
+        return ids, in_thought
 
     def _as_written(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))

@@ -7,11 +7,12 @@ or an indented line belongs to a program, and a tag inside a sentence is only me
 
 import re
 
-_NAMES = "think|thinking|thought|reasoning"
-_OPENING = rf"(?:<(?:{_NAMES})>|\[THINK\])"
-_CLOSING = rf"(?:</(?:{_NAMES})>|\[/THINK\])"
-_OPENING_TAG = re.compile(_OPENING, re.IGNORECASE)
-_CLOSING_TAG = re.compile(_CLOSING, re.IGNORECASE)
+_NAMES = "think|thinking|thought|reasoning|seed:think"
+# The last two of each are the channels of gpt-oss and of Gemma 4.
+_OPENING = rf"(?:<(?:{_NAMES})>|\[THINK\]|<\|channel\|>analysis<\|message\|>|<\|channel>thought)"
+_CLOSING = rf"(?:</(?:{_NAMES})>|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)"
+OPENING_TAG = re.compile(_OPENING, re.IGNORECASE)
+CLOSING_TAG = re.compile(_CLOSING, re.IGNORECASE)
 _TOKEN = re.compile(
     rf"""
       (?P<line>\n)
@@ -33,7 +34,7 @@ _TOKEN = re.compile(
 
 def without_reasoning(reply: str) -> str:
     """Return the answer alone. It is empty if the reply ends while the model is still reasoning."""
-    if not (_OPENING_TAG.search(reply) or _CLOSING_TAG.search(reply)):
+    if not (OPENING_TAG.search(reply) or CLOSING_TAG.search(reply)):
         return reply
     kept: list[str] = []
     start = _end_of_reasoning(reply, 0) if opens_with_reasoning(reply) else 0
@@ -76,12 +77,12 @@ def split_reply(reply: str, opened: bool = False) -> tuple[str, bool]:
 
 def opens_with_reasoning(reply: str) -> bool:
     """Return whether the reply starts with an opening tag."""
-    return bool(_OPENING_TAG.match(reply.lstrip()))
+    return bool(OPENING_TAG.match(reply.lstrip()))
 
 
 def _end_of_reasoning(reply: str, start: int) -> int:
     """Return the offset after the next closing tag, or the reply's length if there is none."""
-    closing = _CLOSING_TAG.search(reply, start)
+    closing = CLOSING_TAG.search(reply, start)
     return closing.end() if closing else len(reply)
 
 
