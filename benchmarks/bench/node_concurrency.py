@@ -9,6 +9,7 @@ whole run is timed, with its report. One node still asks its solver and its test
 
 import json
 import multiprocessing
+import shutil
 import sys
 import tempfile
 import time
@@ -43,24 +44,27 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 64
 
 
-def timed(words, concurrency):
-    with tempfile.TemporaryDirectory() as name:
-        words = [*words, f"cache_dir={Path(name, 'cache')}", f"study.concurrency={concurrency}"]
-        warm = ["study.max_calls=6", "seed=1", f"run_dir={Path(name, 'warm')}"]
-        codelantern.run("bench_lite", [*words, *warm])
-        start = time.perf_counter()
-        metrics = codelantern.run("bench_lite", [*words, f"run_dir={Path(name, 'run')}"]).metrics
-        seconds = time.perf_counter() - start
+def run(words, folder):
+    return codelantern.run("bench_lite", [*words, f"cache_dir={folder}/c", f"run_dir={folder}/r"])
+
+
+def timed(words, concurrency, root):
+    folder = root / str(concurrency)
+    shutil.copytree(root / "warm/c", folder / "c")
+    start = time.perf_counter()
+    metrics = run([*words, f"study.concurrency={concurrency}"], folder).metrics
+    seconds = time.perf_counter() - start
     print(f"{concurrency} at once: {metrics['calls']} calls in {seconds:.1f} s", flush=True)
     return seconds, metrics
 
 
 if __name__ == "__main__":
-    with Server(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", 0), Handler) as server, tempfile.TemporaryDirectory() as name:
         multiprocessing.get_context("fork").Process(
             target=server.serve_forever, daemon=True
         ).start()
         words = ["model=openai", "model.name=simulated", "model.revision=1", "model.concurrency=16"]
         words += [f"model.base_url=http://127.0.0.1:{server.server_port}/v1", *sys.argv[1:]]
-        (slow, first), (fast, second) = (timed(words, count) for count in (1, 8))
+        run([*words, "study.max_calls=6", "seed=1"], Path(name, "warm"))
+        (fast, first), (slow, second) = (timed(words, count, Path(name)) for count in (8, 1))
     print(f"ratio {slow / fast:.2f}, same metrics: {first == second}")

@@ -32,7 +32,9 @@ POLICIES = {
     "uniform": ["policy=uniform", "phase1.until=1"],
     "ucb": ["policy=ucb"],
     "ucb, await_new off": ["policy=ucb", "phase1.await_new=false", "phase2.await_new=false"],
+    "ucb, overlapping": ["policy=ucb", "study.overlap=true"],
     "focus": ["policy=focus"],
+    "focus, overlapping": ["policy=focus", "study.overlap=true"],
 }
 
 

@@ -57,23 +57,31 @@ class _Exploring:
         search.stability[values] = self.delta, self.checks
         earlier_visits = len(tree.visits)
         streak = 0
+        converged = False
         while True:
+            busy = [node for node, _ in search.under_way]
             waiting = _waiting(starts, phase) if self.await_starts else []
-            left = self.max_visits - (len(tree.visits) - earlier_visits)
-            if not left:
-                return "its limit of visits"
-            if not (size := min(search.next_round_size(), left)):
-                return "the budget"
+            unsent = [node for node in waiting if node not in busy]
+            left = self.max_visits - (len(tree.visits) + len(busy) - earlier_visits)
+            size = min(search.next_round_size(), left)
+            ending = ""
+            if walks and converged:
+                ending = "convergence"
+            elif not left:
+                ending = "its limit of visits"
+            elif not size:
+                ending = "the budget"
             # Without phase 1's starting nodes, some concept would not have been met at all.
-            if search.budget.used >= self.until and not (waiting and phase == 1):
-                return "its share of the budget"
-            nodes = waiting[:size]
+            elif search.budget.used >= self.until and not (unsent and phase == 1):
+                ending = "its share of the budget"
+            if ending and not busy:
+                return ending
             random = search.random("select")
-            view = View(tree, phase, values, starts, tuple(nodes))
-            if len(nodes) < size:
+            nodes = [] if ending else unsent[:size]
+            if not ending and len(nodes) < size:
+                view = View(tree, phase, values, starts, (*busy, *nodes))
                 nodes += self.policy.select(view, size - len(nodes), random)
-            converged = False
-            for node in search.evaluate(nodes, phase, values, reward):
+            for node in search.evaluate(nodes, phase, values, reward, to_the_end=False):
                 streak = streak + 1 if node.changes[values][-1] < self.delta else 0
                 started = not waiting or not _waiting(starts, phase)
                 converged |= started and streak >= self.checks
@@ -92,8 +100,6 @@ class _Exploring:
             if self.convergence == "every_node":
                 evaluated = [node for node in tree.nodes.values() if node.is_evaluated(values)]
                 converged &= all(search.is_stable(node, values) for node in evaluated)
-            if walks and converged:
-                return "convergence"
 
 
 def _waiting(nodes: Sequence[Node], phase: int) -> list[Node]:
@@ -165,9 +171,10 @@ class Variation:
         ]
         hard.sort(key=lambda node: -node.values[key])
         waiting = [node for node in hard for _ in range(self.variations)]
-        while waiting:
-            if not (size := search.next_round_size()):
+        while waiting or search.under_way:
+            size = search.next_round_size()
+            if not size and not search.under_way:
                 return "the budget"
-            list(search.evaluate(waiting[:size], 3, 3, self.reward2))
+            list(search.evaluate(waiting[:size], 3, 3, self.reward2, to_the_end=False))
             del waiting[:size]
         return "having varied every node"

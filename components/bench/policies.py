@@ -27,7 +27,7 @@ class View:
     values: int
     #: Where a walk through the tree begins.
     starts: Sequence[Node]
-    #: Nodes that are in this round already.
+    #: Nodes that are in this round already, or are still being visited since an earlier one.
     pending: Sequence[Node]
 
 

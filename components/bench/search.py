@@ -45,14 +45,16 @@ class Search:
     stability: dict[int, tuple[float, int]] = field(default_factory=dict)
     #: Under which phase the values of phase 2 are kept.
     failure_values: int = 2
+    #: The visits that stay for the next round, with their nodes. The tree does not have them yet.
+    under_way: list[tuple[Node, Visit]] = field(default_factory=list)
 
     def random(self, purpose: str) -> Random:
         """Return a generator for this purpose in the coming round."""
         return self.context.random(purpose, len(self.history))
 
     def next_round_size(self) -> int:
-        """Return how many visits the next round can have, which is 0 if the budget is spent."""
-        return self.rounds.affordable_visits(self.round_size)
+        """Return how many visits the next round can add, within its size and the budget."""
+        return self.rounds.affordable_visits(self.round_size - len(self.under_way))
 
     def is_stable(self, node: Node, values: int) -> bool:
         """Return whether each of a node's last few visits changed its value only a little."""
@@ -61,16 +63,30 @@ class Search:
         return len(changes) >= checks and max(changes[-checks:]) < delta
 
     def evaluate(
-        self, nodes: Sequence[Node], phase: int, values: int, reward: Reward
+        self,
+        nodes: Sequence[Node],
+        phase: int,
+        values: int,
+        reward: Reward,
+        *,
+        to_the_end: bool = True,
     ) -> Iterator[Node]:
-        """Visit the nodes at once. Then update each in turn, and yield it, if it got a verdict."""
-        visits = []
+        """Visit the nodes at once. Then update each in turn, and yield it, if it got a verdict.
+
+        Without `to_the_end`, long visits may stay `under_way`. A phase ends only when none is.
+        """
+        started = []
         for node in nodes:
-            visits.append(Visit(node.state, len(node.visits), phase, len(self.history)))
-            node.visits.append(visits[-1])
-        self.rounds.run(visits)
-        self.tree.visits += visits
-        for node, visit in zip(nodes, visits, strict=True):
+            number = len(node.visits) + sum(other is node for other, _ in self.under_way)
+            started.append(Visit(node.state, number, phase, len(self.history)))
+            self.under_way.append((node, started[-1]))
+        ended_ids = set(map(id, self.rounds.run(started, to_the_end=to_the_end)))
+        ended = [(node, visit) for node, visit in self.under_way if id(visit) in ended_ids]
+        self.under_way = [pair for pair in self.under_way if id(pair[1]) not in ended_ids]
+        for node, visit in ended:
+            node.visits.append(visit)
+            self.tree.visits.append(visit)
+        for node, visit in ended:
             if not visit.unfinished:
                 visit.reward = reward.of(visit, self.retries)
                 self.rules.update(node, visit.reward, values)
@@ -91,5 +107,6 @@ class Search:
                 "skipped_unusable_tests": "Choose a stronger tester_model.",
                 "skipped_over_budget": "Raise study.max_tokens or study.max_cost.",
             }.get(reason, "run.log says why. Mend that, and run the same command again to go on.")
+            self.rounds.stop()
             self.rounds.failures.forget()
             raise Stopped(f"The last {recent.total()} visits got no verdict ({reason}). {advice}")

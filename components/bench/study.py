@@ -28,6 +28,7 @@ from codelantern.components.sandbox.running import Runner
 from codelantern.context import Context
 from codelantern.errors import ConfigError
 from codelantern.findings import Findings, Metrics
+from codelantern.marks import Added
 from codelantern.registry import register
 from codelantern.report.console import progress
 
@@ -74,6 +75,8 @@ class Bench:
     round_size: Annotated[int, Field(ge=1, le=1024)] = 16
     #: How many of them are under way at once. By default, all.
     concurrency: Annotated[int | None, Field(ge=1)] = None
+    #: Start the next round while long visits go on. By default, if every role is on a server.
+    overlap: Annotated[bool | None, Added()] = None
 
     @staticmethod
     def preflight(settings: dict[str, Any]) -> dict[str, Any]:
@@ -106,8 +109,10 @@ class Bench:
         context = self.context
         bank = workflow.bank
         budget = self._budget()
-        with Runner(self.sandbox, context) as runner:
-            rounds = Rounds(workflow, runner, budget, self.concurrency)
+        with (
+            Runner(self.sandbox, context) as runner,
+            Rounds(workflow, runner, budget, self.concurrency, self.overlap) as rounds,
+        ):
             check_roles(rounds.callers, self.max_cost, context)
             controls = bank.vet(runner) if bank else {}
             tree = Tree(bank.space if bank else Space(self.concepts or CONCEPTS, self.difficulties))

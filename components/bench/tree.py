@@ -59,7 +59,7 @@ class Tree:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.nodes: dict[State, Node] = {}
-        #: All of them, in the order in which they were selected.
+        #: All of them, by the round in which they ended, and then in the order of selection.
         self.visits: list[Visit] = []
         ladders = (space.ladder([concept]) for concept in space.concepts)
         self.starts = [self.add(ladder[0], [], 1) for ladder in ladders if ladder]

@@ -65,10 +65,18 @@ class Budget:
         after = total([self.spent, *uses])
         return all(spent <= limit for spent, limit in zip(after, self._limits, strict=True))
 
-    def share(self, count: int) -> "Budget":
-        """Return one of `count` equal parts of what is left."""
+    def without(self, shares: Sequence["Budget"]) -> "Budget":
+        """Return this budget as it would be if these shares of it were used up."""
+        rest = Budget(*self._limits)
+        most = total([self.spent, *(share._limits for share in shares)])
+        rest.spent = Use(*(amount if amount < math.inf else 0 for amount in most))
+        return rest
+
+    def share(self, count: int, most_calls: float = math.inf) -> "Budget":
+        """Return one of `count` equal parts of what is left, with at most `most_calls`."""
         left = zip(self._limits, self.spent, strict=True)
-        return Budget(*((limit - spent) / count for limit, spent in left))
+        calls, tokens, cost = ((limit - spent) / count for limit, spent in left)
+        return Budget(min(calls, most_calls), tokens, cost)
 
     def describe(self) -> str:
         """Say what the limits are."""

@@ -19,9 +19,11 @@ from codelantern.errors import Stopped
 
 def play(context, backend, steps, runner=None, visits=16):
     agents = {"solver": SimpleNamespace(backend=lambda: backend)}
-    workflow = SimpleNamespace(context=context, agents=agents, steps=steps)
-    rounds = Rounds(workflow, runner, Budget(None, None, None), None)
-    rounds.run([SimpleNamespace(number=number) for number in range(visits)])
+    workflow = SimpleNamespace(
+        context=context, agents=agents, steps=steps, most_calls=lambda: {"solver": 1}
+    )
+    with Rounds(workflow, runner, Budget(None, None, None), None) as rounds:
+        rounds.run([SimpleNamespace(number=number) for number in range(visits)])
 
 
 def one_call(visit):
@@ -42,13 +44,15 @@ def test_no_call_is_sent_after_an_interruption(context, scripted, wait_for):
 
     def steps(visit):
         if visit.number == 15:
+            yield [Program(solution="a", tests="b")]
             wait_for(lambda: server.bodies)
             raise KeyboardInterrupt
         yield from one_call(visit)
 
+    runner = SimpleNamespace(run=lambda programs: [Execution("passed")])
     before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
-        play(context, server.backend(concurrency=1), steps)
+        play(context, server.backend(concurrency=1), steps, runner)
     interrupted.set()
     wait_for(
         lambda: not any("supply" in thread.name for thread in set(threading.enumerate()) - before)

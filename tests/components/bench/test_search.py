@@ -1,8 +1,10 @@
 """Whole searches: the phases, budgets, resuming, and comparing."""
 
 import json
+import random
 import re
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -120,6 +122,37 @@ def test_on_a_server_a_visit_waits_for_no_other_and_the_result_is_the_same(cli, 
     assert max(most) == 2 and len(server.bodies) == 20
     for name in ("metrics.json", "tree.json"):
         assert Path("run4", name).read_text() == Path("run1", name).read_text()
+
+
+@pytest.mark.parametrize("limit", ["study.max_calls=80", "study.max_tokens=30000"])
+def test_overlapping_rounds_do_not_depend_on_what_ends_first(cli, scripted, colours, limit):
+    def script(body):
+        time.sleep(random.random() / 100)
+        prompt = body["messages"][-1]["content"]
+        name, step = re.search(r"add_(\d+)", prompt).group(0, 1)
+        is_right = body["seed"] % 2 and "blue" not in prompt
+        return f"```python\ndef {name}(x):\n    return x + {step if is_right else 0}\n```"
+
+    server = scripted(script=script)
+    words = ["experiment=bench", *colours, limit, "study.use_tester=false", "model=openai"]
+    words += ["model.name=m", "model.revision=1", f"model.base_url={server.url}"]
+    for count in (1, 8):
+        folders = f"run_dir=run{count}", f"cache_dir=cache{count}"
+        status, output = cli(*words, f"study.concurrency={count}", *folders)
+        assert status == 0, output
+    for name in ("metrics.json", "tree.json", "records.jsonl"):
+        assert len({Path(f"run{count}", name).read_text() for count in (1, 8)}) == 1
+    metrics = json.loads(Path("run1/metrics.json").read_text())
+    assert len(server.bodies) == 2 * metrics["calls"] and "skipped_over_budget" not in metrics
+    key, most = limit.removeprefix("study.max_").split("=")
+    assert metrics[key] <= int(most)
+    tree = json.loads(Path("run1/tree.json").read_text())
+    starts = [visit["round"] for node in tree["nodes"] for visit in node["visits"]]
+    under_way = [
+        sum(start <= number for start in starts) - past["visits"]
+        for number, past in enumerate(tree["rounds"])
+    ]
+    assert 0 < max(under_way) < 8 and under_way[-1] == 0
 
 
 def test_a_runs_challenges_are_a_bank_for_another(bench, prompts):
