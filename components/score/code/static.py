@@ -213,7 +213,9 @@ class Duplication:
 
     def _passages(self, tokens: _Tokens) -> _Hashes:
         """Return a 64-bit hash of the passage that starts at each token."""
-        return sliding_window_view(tokens.astype(np.uint64), self.min_tokens) @ self._weights
+        windows = sliding_window_view(tokens.astype(np.uint64), self.min_tokens)
+        hashes: _Hashes = windows @ self._weights
+        return hashes
 
     @cached_property
     def _weights(self) -> _Hashes:

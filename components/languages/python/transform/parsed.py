@@ -17,7 +17,7 @@ LOOPS = (ast.For, ast.AsyncFor, ast.While)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Loop = ast.For | ast.AsyncFor | ast.While
 _INDENTED = re.compile(r"(?:[ \t\f]*(?:#.*)?\n)*+[ \t]")
-_NO_CHILDREN = ("ctx", "id", "attr", "arg", "type_comment")
+_NO_CHILDREN = ("ctx", "id", "attr", "arg", "kind", "type_comment")
 #: A node on one line has at most a level for each of its bytes, and these many more.
 _SPARE_LEVELS = 10
 
@@ -25,7 +25,7 @@ _SPARE_LEVELS = 10
 def children(node: ast.AST) -> list[ast.AST]:
     """Return a node's children, less contexts such as `Load`, which nodes share."""
     nodes: list[ast.AST] = []
-    for name in _child_fields(type(node)):
+    for name in _child_fields(node._fields):
         value = getattr(node, name, None)
         if isinstance(value, ast.AST):
             nodes.append(value)
@@ -35,8 +35,7 @@ def children(node: ast.AST) -> list[ast.AST]:
 
 
 @cache
-def _child_fields(kind: type) -> tuple[str, ...]:
-    fields = () if kind is ast.Constant else getattr(kind, "_fields", ())
+def _child_fields(fields: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in fields if name not in _NO_CHILDREN)
 
 
