@@ -189,6 +189,14 @@ class Conditioned(Protocol):
         """Return what belongs in the cache key of this work, beside `identity`."""
 
 
+def tokens_billed(result: Completion | Likelihood | Failure) -> tuple[int, int]:
+    """Return all the tokens that were read and written for a result."""
+    if isinstance(result, Likelihood):
+        return result.prompt_tokens, 0
+    read, written = result.discarded if isinstance(result, Completion) else (0, 0)
+    return result.prompt_tokens + read, result.completion_tokens + written
+
+
 def room_to_think(backend: Backend) -> int:
     """Return the tokens that a back end is set to add to each request's limit for reasoning."""
     automatic = REASONING_ROOM if getattr(backend, "thinking", None) else 0

@@ -19,7 +19,9 @@ from codelantern.components.models.backend import (
     Request,
     Scorer,
     Streaming,
+    tokens_billed,
 )
+from codelantern.components.models.notices import note
 from codelantern.context import COUNTING, Context
 from codelantern.report.console import progress
 from codelantern.store.cache import Cache
@@ -98,12 +100,7 @@ class Caller:
                 for start in range(0, len(part), size):
                     results |= self._fetch(part[start : start + size], advance)
         ordered = [results[asked] for asked in work]
-        with COUNTING:
-            for result in ordered:
-                if isinstance(result, Failure):
-                    self._context.counts["failed_model_call"] += 1
-                elif result.truncated:
-                    self._context.counts["truncated_prompt"] += 1
+        note(self.name, ordered, self._context)
         return ordered
 
     def _fetch(self, chunk: list[Work], advance: Callable[[int], None]) -> dict[Work, Result]:
@@ -140,9 +137,9 @@ class Caller:
         return zip(range(len(work)), ask(work), strict=True)
 
     def _account(self, result: Result) -> None:
-        written = 0 if isinstance(result, Likelihood) else result.completion_tokens
-        used: Any = {"prompt_tokens": result.prompt_tokens, "completion_tokens": written}
-        if self.remote and (cost := self.remote.cost(result.prompt_tokens, written)):
+        read, written = tokens_billed(result)
+        used: Any = {"prompt_tokens": read, "completion_tokens": written}
+        if self.remote and (cost := self.remote.cost(read, written)):
             used["cost"] = cost
         with COUNTING:
             self._context.usage.update(used, model_calls=1)

@@ -41,10 +41,10 @@ def _note_completion(model: str, completion: Completion, context: Context) -> No
             "having no answer. Raise the model's reasoning_tokens, or set its thinking=false.",
             context,
         )
-    for setting in completion.dropped:
+    if completion.dropped:
         _warn(
-            f"{model} does not take {setting}, so it sampled with its own, and not with the "
-            "run's. Its replies may differ if they are asked for again.",
+            f"{model} does not take the run's {' or '.join(completion.dropped)}, and used its own. "
+            "So the settings in this report are not all the ones that it ran with.",
             context,
         )
 

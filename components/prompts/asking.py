@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from codelantern.components.models.backend import Completion, Failure, Passage, Request
 from codelantern.components.models.calls import Caller, Work
+from codelantern.components.models.notices import is_used_up
 from codelantern.components.models.replies.reasoning import without_reasoning
 from codelantern.components.models.sampling import Sampling
 from codelantern.components.prompts.choosing import log_chances, read_choice
@@ -90,4 +91,5 @@ def _read_completion(ask: Ask, completion: Completion) -> Answer:
         completion.completion_tokens,
         cut_off,
         written=completion.text.strip(),
+        used_up=is_used_up(completion),
     )

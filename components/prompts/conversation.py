@@ -38,6 +38,8 @@ class Answer:
     completion_tokens: int = 0
     #: It reached the token limit.
     cut_off: bool = False
+    #: It was cut off while the model was still reasoning.
+    used_up: bool = False
     #: All that the model wrote, for the records.
     written: str = ""
 

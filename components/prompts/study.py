@@ -139,9 +139,7 @@ class Prompts:
         for trial in trials:
             cut = [answer for answer in trial.reply.answers if answer.cut_off and not answer.choice]
             self.context.counts["truncated_answer"] += bool(cut)
-            self.context.counts["truncated_reasoning"] += any(
-                answer.written and not answer.text for answer in cut
-            )
+            self.context.counts["truncated_reasoning"] += any(answer.used_up for answer in cut)
 
     @cached_property
     def sources(self) -> Sources:

@@ -15,7 +15,7 @@ import pytest
 
 from codelantern import ConfigError
 from codelantern.components.languages.java.toolchain import jdk
-from codelantern.components.models.server import dispatch
+from codelantern.components.models.server import attempts
 from codelantern.components.models.server.backend import Server
 
 
@@ -168,7 +168,7 @@ class _Handler(BaseHTTPRequestHandler):
 def waits(monkeypatch):
     """The waits between attempts, which are noted here and not sat out."""
     noted = []
-    monkeypatch.setattr(dispatch, "_pause", lambda seconds, halt: noted.append(seconds))
+    monkeypatch.setattr(attempts, "_pause", lambda seconds, halt: noted.append(seconds))
     return noted
 
 

@@ -15,6 +15,7 @@ from codelantern.components.bench.space import spoken
 from codelantern.components.bench.visit import Attempt, Suite, Visit
 from codelantern.components.data.problem import Problem
 from codelantern.components.models.backend import Completion, Request
+from codelantern.components.models.notices import is_used_up
 from codelantern.components.sandbox.programs import Execution, Program
 from codelantern.context import Context
 from codelantern.store.files import digest
@@ -113,7 +114,9 @@ class Workflow:
         statement = self.agents["designer"].read(reply.text, blank)
         if not statement or reply.finish_reason == "length":
             raise Unfinished(
-                "skipped_cut_off_challenge" if statement else "skipped_empty_challenge"
+                "skipped_cut_off_challenge"
+                if statement or is_used_up(reply)
+                else "skipped_empty_challenge"
             )
         name = digest([statement, state.concepts])[:12]
         return replace(blank, id=f"{state.difficulty}/{name}", statement=statement)

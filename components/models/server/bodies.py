@@ -1,13 +1,13 @@
 """From a request or a passage to the body of a call, in the dialect that the server accepts."""
 
-import logging
 import re
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from codelantern.components.models.backend import FRAME, Passage, Request
 from codelantern.components.models.formats import Format
+from codelantern.components.models.server.api import LIMITS, Api
 from codelantern.components.models.server.budget import Tokens
 from codelantern.errors import ConfigError
 from codelantern.store.files import digest
@@ -15,13 +15,13 @@ from codelantern.store.files import digest
 Route = Literal["chat", "completions"]
 #: A zero-width space. Inside a special token's text, it makes a server read that as plain text.
 BREAK = "\u200b"
-LIMITS = ("max_tokens", "max_completion_tokens")
-#: Fields that a call can do without.
-OPTIONAL = ("temperature", "top_p", "stop", "seed", "skip_special_tokens")
+#: Fields that a call can do without, the least needed first.
+OPTIONAL = ("skip_special_tokens", "seed", "stop", "top_p", "temperature")
+#: Stands for all the fields of `Api.tentative`.
+TENTATIVE = "tentative"
 #: How most models spell their special tokens. A format adds its own.
 _SPECIAL = r"<[|\uff5c][\w\u2581]+[|\uff5c]>|<(?:fim[_-][a-z]+|file_sep|(?:start|end)_of_turn)>"
 _MOST_STOPS = 4
-_log = logging.getLogger("codelantern")
 
 
 @dataclass(frozen=True)
@@ -36,38 +36,52 @@ class Call:
     lead: str = ""
     #: The format's tokens, which end the answer.
     ends: tuple[str, ...] = ()
+    #: The request's sampling settings that the server will not apply.
+    dropped: tuple[str, ...] = ()
+    #: The fields of the body that the server was never said to take.
+    tentative: tuple[str, ...] = ()
+    #: The body tells the model to think, or not to.
+    switches: bool = False
+    #: It only asks something about the server, and its text is not used.
+    is_probe: bool = False
+
+
+@dataclass(frozen=True)
+class Form:
+    """Which fields calls leave out, and which of the ways to spell the limit they take."""
+
+    without: frozenset[str] = frozenset()
+    spelling: int = 0
 
 
 @dataclass
 class Dialect:
-    """Writes calls, and remembers which of their fields the server does not take."""
+    """Writes calls, and remembers the form in which the server takes them."""
 
     model: str
     route: Route
     format: Format | None
     send_suffix: bool
-    reasoning_tokens: int
-    openai: bool
-    _rejected: set[str] = field(default_factory=set)
+    api: Api
+    #: The user's further fields. None takes one out.
+    extra: dict[str, Any]
 
     def __post_init__(self) -> None:
+        self.form = Form(frozenset(self.api.refused))
         self._lock = threading.Lock()
-        #: Ways to spell the limit, best first. Both at once also binds a server that ignores one.
-        self._limits: list[tuple[str, ...]] = [LIMITS[:1]]
-        if self.route == "chat":
-            self._limits = [LIMITS[1:]] if self.openai else [LIMITS, LIMITS[:1], LIMITS[1:]]
+        self._limits = self.api.limits if self.route == "chat" else (LIMITS[:1],)
         of_format = (*self.format.stop, *self.format.sentinels) if self.format else ()
         self._tokens = tuple(
             token for spelling in of_format if (token := spelling.strip(" \n\u2581"))
         )
         self._special = re.compile(f"(?={'|'.join([_SPECIAL, *map(re.escape, self._tokens)])}).")
 
-    def call(self, item: Request | Passage) -> Call:
-        """Return the call for a request or a passage, without the fields that were rejected."""
+    def call(self, item: Request | Passage, form: Form, room: int) -> Call:
+        """Return the call for a passage, or for a request with `room` more tokens to think in."""
         if isinstance(item, Passage):
             prompt = self._escaped(item.before + item.text)
             # One token, since some servers take a limit of 0 to mean none.
-            return self._call(item, {"prompt": prompt, "echo": True, "logprobs": 1}, 1)
+            return self._call(item, {"prompt": prompt, "echo": True, "logprobs": 1}, 1, form)
         lead = self._lead(item)
         fields = self._messages(item) if self.route == "chat" else self._prompt(item, lead)
         ends: tuple[str, ...] = ()
@@ -75,41 +89,58 @@ class Dialect:
             ends = self.format.stop_texts + self._tokens
         # The answer is cut here in any case. A server must not stop at the lead, or in a thought.
         stops = [stop for stop in dict.fromkeys(item.stop + ends) if stop and stop[0] != lead]
-        if stops and not self.reasoning_tokens:
+        if stops and self.route == "completions" and not room:
             fields["stop"] = stops[:_MOST_STOPS]
         seed = int(digest([item.prompt, item.suffix, item.messages, item.sample])[:7], 16)
         fields |= {"temperature": item.temperature, "seed": seed}
         if item.top_p < 1:
             fields["top_p"] = item.top_p
-        return self._call(item, fields, item.max_tokens + self.reasoning_tokens, lead, ends)
+        tentative = self.api.tentative if item.temperature and TENTATIVE not in form.without else {}
+        call = self._call(
+            item,
+            tentative | self.api.always | self.api.switch | fields,
+            item.max_tokens + room,
+            form,
+        )
+        return replace(
+            call,
+            lead=lead,
+            ends=ends,
+            dropped=self._dropped(item, call.body),
+            tentative=tuple(name for name in tentative if name not in fields),
+            switches=bool(self.api.switch),
+        )
 
-    def avoid(self, name: str, call: Call) -> bool:
-        """Write later calls without this field of `call`. Return False if there is no way to."""
+    def avoiding(self, name: str, form: Form) -> Form | None:
+        """Return a form without this field, or None if there is none."""
+        if name not in LIMITS:
+            return None if name in form.without else replace(form, without=form.without | {name})
+        is_last = form.spelling + 1 == len(self._limits)
+        return None if is_last else replace(form, spelling=form.spelling + 1)
+
+    def adopt(self, form: Form) -> None:
+        """Write later calls in a form that the server has taken."""
         with self._lock:
-            if name in LIMITS:
-                if tuple(limit for limit in LIMITS if limit in call.body) == self._limits[0]:
-                    if len(self._limits) == 1:
-                        return False
-                    self._limits = self._limits[1:]
-                return True
-            if name in ("temperature", "top_p") and name not in self._rejected:
-                _log.warning("%s takes no %s, and so samples at its own.", self.model, name)
-            if name in OPTIONAL:
-                self._rejected.add(name)
-            return name in OPTIONAL
+            known = self.form
+            self.form = Form(known.without | form.without, max(known.spelling, form.spelling))
 
     def _call(
-        self,
-        item: Request | Passage,
-        fields: dict[str, Any],
-        limit: int,
-        lead: str = "",
-        ends: tuple[str, ...] = (),
+        self, item: Request | Passage, fields: dict[str, Any], limit: int, form: Form
     ) -> Call:
-        body = {name: value for name, value in fields.items() if name not in self._rejected}
-        body |= {"model": self.model} | dict.fromkeys(self._limits[0], limit)
+        body = {name: value for name, value in fields.items() if name not in form.without}
+        body = _merged(body, self.extra)
+        body |= {"model": self.model} | dict.fromkeys(self._limits[form.spelling], limit)
         size = sum(len(text.encode()) + FRAME[self.route] for text in texts(body))
-        return Call(item, body, Tokens(size, limit), lead, ends)
+        return Call(item, body, Tokens(size, limit))
+
+    def _dropped(self, request: Request, body: dict[str, Any]) -> tuple[str, ...]:
+        dropped = []
+        if "temperature" not in body or request.temperature > self.api.highest_temperature:
+            dropped.append("temperature")
+        if request.top_p < 1 and "top_p" not in body:
+            dropped.append("top_p")
+        imposed = (name for name in self.api.imposed if request.temperature or name != "top_k")
+        return (*dropped, *imposed)
 
     def _messages(self, request: Request) -> dict[str, Any]:
         if request.suffix is not None:
@@ -136,7 +167,7 @@ class Dialect:
                 "infill=NAME, or set model.send_suffix=true if the server takes a suffix."
             )
         # vLLM would drop the format's stop tokens from the text, and write on past them.
-        visible = {} if self.openai else {"skip_special_tokens": False}
+        visible = {"skip_special_tokens": False} if self.api.self_hosted else {}
         return {"prompt": self.format.render(prompt, suffix), **visible}
 
     def _lead(self, request: Request) -> str:
@@ -148,6 +179,19 @@ class Dialect:
     def _escaped(self, text: str) -> str:
         """Break up the special tokens in a text, so that the server reads them as plain text."""
         return self._special.sub(rf"\g<0>{BREAK}", text)
+
+
+def _merged(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields with these changes, which reach into mappings. None removes a field."""
+    merged = dict(fields)
+    for name, value in changes.items():
+        if value is None:
+            merged.pop(name, None)
+        elif isinstance(value, dict) and isinstance(merged.get(name), dict):
+            merged[name] = _merged(merged[name], value)
+        else:
+            merged[name] = value
+    return merged
 
 
 def texts(body: dict[str, Any]) -> list[str]:

@@ -20,8 +20,14 @@ class Budget:
     """A limit on money and tokens, which threads share."""
 
     def __init__(
-        self, money: float | None, tokens: int | None, cost: Callable[[int, int], float | None]
+        self,
+        money: float | None,
+        tokens: int | None,
+        cost: Callable[[int, int], float | None],
+        overrun: int = 0,
     ) -> None:
+        #: The most that a call has written past its limit, as where that does not bind reasoning.
+        self._overrun = overrun
         self._money = money
         self._tokens = tokens
         self._cost = cost
@@ -29,13 +35,17 @@ class Budget:
         self._reserved: list[Tokens] = []
         self._changed = threading.Condition()
 
-    def reserve(self, most: Tokens) -> None:
-        """Set aside a call's worst case, or raise Stopped if it cannot fit.
+    def reserve(self, asked: Tokens) -> Tokens:
+        """Set aside a call's worst case and return it, or raise Stopped if it cannot fit.
 
         Waits for the calls in flight if need be, since they mostly leave some of their share.
         """
         with self._changed:
-            while exceeded := self._exceeded(_total(self._spent, most, *self._reserved)):
+            while True:
+                most = Tokens(asked.prompt, asked.completion + self._overrun)
+                if not (exceeded := self._exceeded(_total(self._spent, most, *self._reserved))):
+                    self._reserved.append(most)
+                    return most
                 if not self._reserved:
                     advice = "Raise it." if self._exceeded(most) else "Each launch gets it anew."
                     raise Stopped(
@@ -43,13 +53,13 @@ class Budget:
                         f"the next call may take {self._shown(most)}. {advice} {RESUME}"
                     )
                 self._changed.wait()
-            self._reserved.append(most)
 
-    def settle(self, most: Tokens, used: Tokens) -> None:
+    def settle(self, reserved: Tokens, used: Tokens, asked: Tokens) -> None:
         """Replace a reservation by what the call used."""
         with self._changed:
-            self._reserved.remove(most)
+            self._reserved.remove(reserved)
             self._spent = _total(self._spent, used)
+            self._overrun = max(self._overrun, used.completion - asked.completion)
             self._changed.notify_all()
 
     def _exceeded(self, tokens: Tokens) -> str | None:

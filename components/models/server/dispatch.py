@@ -1,17 +1,16 @@
-"""Many calls at once, with bounded retries and within a budget.
+"""Many calls at once.
 
 Whatever ends the work, the calls in flight are awaited and handed over first. Only an interruption
 leaves at once: the workers are daemons, so nothing waits for them.
 """
 
-import random
 import threading
-import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from queue import SimpleQueue
+from typing import NamedTuple
 
 from codelantern.components.models.backend import (
     HALT,
@@ -21,37 +20,33 @@ from codelantern.components.models.backend import (
     Passage,
     Request,
 )
-from codelantern.components.models.server.bodies import Dialect
-from codelantern.components.models.server.budget import RESUME, Budget, Tokens
-from codelantern.components.models.server.responses import RejectedField, TransientError, read
-from codelantern.components.models.server.transport import Connection
-from codelantern.errors import Stopped
+from codelantern.components.models.server.attempts import Answer, Halted, Sender, Work
+from codelantern.components.models.server.cut_prompts import check_prompt
+from codelantern.components.models.server.responses import Reply
+from codelantern.components.models.server.thinking import Thinking, also_billed
 
-Work = Request | Passage
 Result = Completion | Likelihood | Failure
 
-_FIRST_WAIT = 1.0
-_LONGEST_WAIT = 30.0
-_LONGEST_RETRY_AFTER = 300.0
-#: Tells a server that is gone from a request that it cannot handle.
-PROBE = Request(prompt="Hello", max_tokens=1)
+#: Replies that a worker holds back, in the hope that another shows whether they are reasoning.
+_MOST_HELD = 2
 
 
-class _Halted(Exception):
-    """Another worker, or the caller, has ended the work."""
+class _Answered(NamedTuple):
+    """An item of work with the server's first answer, and the room to think that it had."""
+
+    position: int
+    item: Work
+    answer: Answer
+    room: int
 
 
 @dataclass
 class Dispatcher:
-    """Sends calls from a pool of threads, and retries those that meet a passing error."""
+    """Sends calls from a pool of threads."""
 
-    dialect: Dialect
-    connection: Connection
-    budget: Budget
+    sender: Sender
+    thinking: Thinking
     concurrency: int
-    retries: int
-    #: A Retry-After holds for every worker.
-    _quiet_until: float = 0
 
     def __post_init__(self) -> None:
         # The first call goes alone, so that a wrong key or field is found out once.
@@ -68,11 +63,11 @@ class Dispatcher:
         def serve() -> None:
             with self._places:
                 try:
-                    for index, item in _taken(waiting):
-                        finished.put((index, self._result(item, halt)))
+                    for answered in self._answers(waiting, halt):
+                        finished.put((answered.position, self._result(answered, halt)))
                         if self.concurrency > 1 and self._first.acquire(blocking=False):
                             self._places.release(self.concurrency - 1)
-                except _Halted:
+                except Halted:
                     errors.append(CancelledError())
                 except Exception as error:
                     errors.append(error)
@@ -92,58 +87,42 @@ class Dispatcher:
         if errors:
             raise errors[0]
 
-    def _result(self, item: Work, halt: threading.Event) -> Result:
+    def _answers(
+        self, waiting: deque[tuple[int, Work]], halt: threading.Event
+    ) -> Iterator[_Answered]:
+        """Yield the first answer to each item that this worker takes."""
+        held: list[_Answered] = []
+        try:
+            for position, item in _taken(waiting):
+                room = self.thinking.room if isinstance(item, Request) else 0
+                answer = self._first_answer(item, room, halt)
+                held.append(_Answered(position, item, answer, room))
+                is_unclear = isinstance(answer, Reply) and self.thinking.is_unclear(answer)
+                if not is_unclear or len(held) > _MOST_HELD:
+                    while held:
+                        yield held.pop(0)
+        except Exception:
+            yield from held
+            raise
+        yield from held
+
+    def _first_answer(self, item: Work, room: int, halt: threading.Event) -> Answer:
         if isinstance(item, Passage) and not item.text:
             return Likelihood([], [], [], None, 0)
         if isinstance(item, Request) and not (item.prompt or item.messages) and item.suffix is None:
             return Failure("the prompt is empty")  # some servers answer it without the model
-        wait = 0.0
-        reason = ""
-        for attempt in range(self.retries + 1):
-            outcome = self._attempt(item, wait, halt)
-            if not isinstance(outcome, TransientError):
-                return outcome
-            back_off = min(_FIRST_WAIT * 2**attempt, _LONGEST_WAIT) * random.uniform(0.5, 1)
-            wait = max(outcome.retry_after, back_off)
-            reason = outcome.reason
-        if isinstance(self._attempt(PROBE, 0, halt), TransientError):
-            raise Stopped(
-                f"{self.connection.address} gives no answers, after {self.retries} retries: "
-                f"{reason}. Check the server. {RESUME}"
-            )
-        return Failure(reason)
+        answer = self.sender.send(item, room, halt)
+        if isinstance(answer, Reply):
+            self.thinking.observe(answer)
+        return answer
 
-    def _attempt(self, item: Work, wait: float, halt: threading.Event) -> Result | TransientError:
-        """Try a call once. A rejected field does not use up the try."""
-        if (wait := max(wait, self._quiet_until - time.monotonic())) > 0:
-            _pause(wait, halt)
-        while True:
-            try:
-                call = self.dialect.call(item)
-            except UnicodeEncodeError:
-                return Failure("the prompt is not valid Unicode")
-            self.budget.reserve(call.most)
-            used = Tokens()
-            try:
-                if halt.is_set():
-                    raise _Halted
-                outcome, used = read(call, self.connection.post(call.body), self.connection)
-            finally:
-                self.budget.settle(call.most, used)
-            if not isinstance(outcome, RejectedField):
-                break
-            if not self.dialect.avoid(outcome.field, call):
-                raise outcome.error
-        if isinstance(outcome, Exception):
-            raise outcome
-        if isinstance(outcome, TransientError) and outcome.retry_after:
-            if outcome.retry_after > _LONGEST_RETRY_AFTER:
-                raise Stopped(
-                    f"{self.connection.address} asks for a wait of {outcome.retry_after:.0f} "
-                    f"seconds ({outcome.reason}). {RESUME}"
-                )
-            self._quiet_until = max(self._quiet_until, time.monotonic() + outcome.retry_after)
-        return outcome
+    def _result(self, answered: _Answered, halt: threading.Event) -> Result:
+        _, item, answer, room = answered
+        if not isinstance(answer, Reply):
+            return answer
+        assert isinstance(item, Request)
+        failure, extra = check_prompt(item, answer, self.sender, halt)
+        return also_billed(failure or self.thinking.settle(item, answer, room, halt), extra)
 
 
 def _taken(waiting: deque[tuple[int, Work]]) -> Iterator[tuple[int, Work]]:
@@ -153,8 +132,3 @@ def _taken(waiting: deque[tuple[int, Work]]) -> Iterator[tuple[int, Work]]:
             yield waiting.popleft()
         except IndexError:
             return
-
-
-def _pause(seconds: float, halt: threading.Event) -> None:
-    if halt.wait(seconds):
-        raise _Halted

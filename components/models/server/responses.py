@@ -1,7 +1,4 @@
-"""From a server's response to a result, a retry or an error.
-
-Servers share no error codes, so an error is classified by its status and by its words.
-"""
+"""From a server's response to an answer or an error."""
 
 import json
 import re
@@ -9,190 +6,133 @@ from dataclasses import dataclass
 from typing import Any
 
 from codelantern.components.models.backend import Completion, Failure, Likelihood, Passage, Request
-from codelantern.components.models.replies.reasoning import (
-    opens_with_reasoning,
-    without_reasoning,
+from codelantern.components.models.replies.reasoning import opens_with_reasoning, split_reply
+from codelantern.components.models.server.api import LIMITS
+from codelantern.components.models.server.bodies import BREAK, Call
+from codelantern.components.models.server.budget import Tokens
+from codelantern.components.models.server.refusals import (
+    Error,
+    Rejection,
+    TransientError,
+    classify,
+    error_words,
 )
-from codelantern.components.models.server.bodies import BREAK, LIMITS, OPTIONAL, Call, texts
-from codelantern.components.models.server.budget import RESUME, Tokens
-from codelantern.components.models.server.scores import NO_ECHO, likelihood
+from codelantern.components.models.server.scores import likelihood
 from codelantern.components.models.server.transport import Connection, NoResponse, Response
-from codelantern.errors import ConfigError, Stopped
+from codelantern.components.models.server.usage import billed
+from codelantern.errors import ConfigError
 
-_TOO_LONG = r"context[ _](length|size|window)|(?<!took )too (long|large)(?! to)|takes at most"
-_UNSUPPORTED = (
-    r"unsupported|not (currently )?(support|permitted|allowed)|only no echo|unrecogni[sz]ed"
-    r"|un(known|expected) (field|param|arg|key|name)"
-)
-_WRONG_MODEL = (
-    r"model\W+(\S+ )?(is |was )?(not[ _]found|does not exist)|(unknown|invalid) model|pinned to"
-    r"|chat[ _]template|not a chat model"
-)
-_REMEDIES = {
-    "suffix": "Set model.send_suffix=false, and choose the model's format with infill=NAME.",
-    "echo": NO_ECHO,
-    "logprobs": NO_ECHO,
-} | dict.fromkeys(LIMITS, "Without a limit on its replies, no budget can hold. Use another server.")
-_BYTES_PER_TOKEN = 3
 #: A server may finish a character, or a run of drafted tokens, after the limit.
 _OVERSHOOT = 8
+#: Values of `finish_reason`.
+_AT_LIMIT = re.compile(r"(?i)(model_)?length|max_(output_)?tokens|model_context_window_exceeded")
+_FILTERED = re.compile(r"(?i)content_filter|refusal|safety|recitation|prohibited_content")
+_ABANDONED = ("error", "abort", "insufficient_system_resource")
+#: OpenAI's error for a reply that reasoning has used up.
+_UNFINISHED = "Could not finish the message because max_tokens"
 
 
 @dataclass(frozen=True)
-class TransientError:
-    """A passing error: the same call may work later."""
+class Reply:
+    """A completion, with what the response showed of how it came about."""
 
-    reason: str
-    retry_after: float = 0
-
-
-@dataclass(frozen=True)
-class RejectedField:
-    """The server rejected a field, and the call may work without it."""
-
-    field: str
-    #: What to raise if it cannot do without.
-    error: ConfigError
+    completion: Completion
+    #: The server stopped at the token limit, even if the request's stops end the text earlier.
+    at_limit: bool
+    has_reasoning: bool = False
+    #: Its reasoning has a closing tag only, so the chat template wrote the opening one.
+    is_untagged: bool = False
+    #: The server counted the prompt's tokens.
+    is_counted: bool = False
 
 
-Outcome = Completion | Likelihood | Failure | TransientError | RejectedField | ConfigError | Stopped
+Outcome = Reply | Likelihood | Error
 
 
 def read(call: Call, response: Response | NoResponse, server: Connection) -> tuple[Outcome, Tokens]:
     """Return the outcome and the tokens that it used, which are the worst case if unknown."""
     if isinstance(response, NoResponse):
-        return TransientError(
-            server.shown(response.reason)
-        ), call.most if response.delivered else Tokens()
+        error = TransientError(server.shown(response.reason), timed_out=response.timed_out)
+        return error, call.most if response.delivered else Tokens()
     try:
         reply = json.loads(response.content)
     except (ValueError, RecursionError):
         reply = response.content.decode(errors="replace")
+    if isinstance(reply, list) and len(reply) == 1:  # as Gemini wraps an error
+        [reply] = reply
     if response.status >= 300 or (isinstance(reply, dict) and reply.get("error")):
-        return _classify_error(call, response, reply, server), Tokens()
+        if _UNFINISHED not in error_words(reply):
+            return classify(call, response, reply, server), Tokens()
+        reply = {"choices": [{"message": {"reasoning": "hidden"}, "finish_reason": "length"}]}
     try:
-        choice = reply["choices"][0]
-        usage = reply.get("usage") or {}
-        if choice.get("finish_reason") in ("error", "abort"):
-            return TransientError("the server gave up on the reply"), call.most
-        text = _text(choice)
-        used = _used(call, usage, choice, text)
-        if isinstance(call.item, Passage):
-            return likelihood(call.item, call.body["prompt"], choice, usage, used.prompt), used
-        thought = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0
-        if used.completion - thought > call.most.completion + _OVERSHOOT:
-            return _rejection(LIMITS[0], f"{server.address} ignores the token limit."), used
-        return _completion(call, call.item, choice, text, used), used
+        return _answer(call, reply["choices"][0], reply.get("usage") or {}, server)
     except (LookupError, TypeError, AttributeError, ValueError):
-        shown = server.shown(response.content.decode(errors="replace"))[:120]
+        shown = server.shown(reply if isinstance(reply, str) else json.dumps(reply))[:120]
         return TransientError(f"a reply that is no completion: {shown}"), call.most
 
 
-def _text(choice: dict[str, Any]) -> str | None:
-    text = choice["message"].get("content") if "message" in choice else choice["text"]
-    if isinstance(text, list):
-        return "".join(part["text"] for part in text if part["type"] == "text")
+def _answer(
+    call: Call, choice: dict[str, Any], usage: dict[str, Any], server: Connection
+) -> tuple[Outcome, Tokens]:
+    finish = str(choice.get("finish_reason"))
+    if finish in _ABANDONED:
+        return TransientError("the server gave up on the reply"), call.most
+    at_limit = _AT_LIMIT.fullmatch(finish) is not None
+    message = choice.get("message") or {}
+    is_refused = message.get("refusal") or _FILTERED.match(finish)
+    if not (message or "text" in choice or at_limit or is_refused):
+        raise KeyError("text")
+    text, thought = _parts(message) if message else (choice.get("text"), "")
     if not isinstance(text, str | None):
         raise TypeError
-    return text
+    used, reasoning_tokens = billed(call, usage, thought + (text or ""), at_limit)
+    if isinstance(call.item, Passage):
+        return likelihood(call.item, call.body["prompt"], choice, usage, used.prompt), used
+    is_past_limit = used.completion - reasoning_tokens > call.most.completion + _OVERSHOOT
+    if is_past_limit and not (thought or call.is_probe):
+        problem = f"{server.address} ignores the token limit, so no budget can hold."
+        return Rejection(LIMITS[0], ConfigError(f"{problem} Use another server.")), used
+    if is_refused:
+        return Failure("the model refused, or its reply was filtered", *used), used
+
+    has_reasoning = bool(thought or reasoning_tokens)
+    is_untagged = False
+    is_used_up = False
+    if "messages" in call.body:
+        answer, is_inline = split_reply(text or "")
+        is_untagged = is_inline and not opens_with_reasoning(text or "")
+        has_reasoning |= is_inline
+        is_used_up = not answer.strip() if has_reasoning else at_limit and not answer
+        text = answer if text else text
+    if is_used_up:
+        completion = Completion("", "length", *used, used_up=True, dropped=call.dropped)
+    elif text is None:
+        return Failure("the reply has no content", *used), used
+    else:
+        text, has_ended = _ended(call, call.item, server.without_key(text))
+        is_cut = at_limit and not has_ended
+        completion = Completion(text, "length" if is_cut else "stop", *used, dropped=call.dropped)
+    is_counted = bool(usage.get("prompt_tokens"))
+    return Reply(completion, at_limit, has_reasoning, is_untagged, is_counted), used
 
 
-def _used(call: Call, usage: dict[str, Any], choice: dict[str, Any], text: str | None) -> Tokens:
-    """Return the tokens that the server counted, or else an estimate."""
-    prompt = usage.get("prompt_tokens")
-    completion = usage.get("completion_tokens")
-    counted = isinstance(prompt, int) and prompt > 0
-    if not (counted and isinstance(completion, int) and completion >= 0):
-        completion = call.most.completion
-        if choice.get("finish_reason") != "length":
-            completion = min(completion, _estimate(text or ""))
-    return Tokens(int(prompt or 0) if counted else _estimate("".join(texts(call.body))), completion)
+def _parts(message: dict[str, Any]) -> tuple[Any, str]:
+    """Return a message's content, and any reasoning that the server has set apart from it."""
+    content = message.get("content")
+    names = ("reasoning_content", "reasoning", "thinking", "reasoning_details")
+    thought = next(filter(None, map(message.get, names)), "")
+    if isinstance(content, list):
+        thought = thought or [part for part in content if part["type"] in names]
+        content = "".join(part["text"] for part in content if part["type"] == "text")
+    return content, str(thought or "").strip()
 
 
-def _estimate(text: str) -> int:
-    return -(-len(text.encode(errors="replace")) // _BYTES_PER_TOKEN)
-
-
-def _completion(
-    call: Call, request: Request, choice: dict[str, Any], text: str | None, used: Tokens
-) -> Completion | Failure:
-    message = choice.get("message") or {}
-    cut = choice.get("finish_reason") == "length"
-    if message.get("refusal") or choice.get("finish_reason") == "content_filter":
-        return Failure("the model refused, or its reply was filtered", *used)
-    if message:
-        thought = message.get("reasoning_content") or message.get("reasoning")
-        if text and opens_with_reasoning(text):
-            thought = True
-            text = without_reasoning(text)
-        if not text and (cut or thought):
-            return Failure(
-                "the model ended before it answered. Raise model.reasoning_tokens.", *used
-            )
-    if text is None:
-        return Failure("the reply has no content", *used)
+def _ended(call: Call, request: Request, text: str) -> tuple[str, bool]:
+    """Return the text up to where the format or the request ends it, and whether either does."""
     text = text.removeprefix(call.lead)
-    if (end := Request(stop=call.ends).end(text)) is not None:
-        text = text[:end]
-        cut = False
+    format_end = Request(stop=call.ends).end(text)
+    text = text[:format_end]
     if BREAK not in request.prompt + (request.suffix or ""):
         text = text.replace(BREAK, "")
-    if (end := request.end(text)) is not None:
-        text = text[:end]
-        cut = False
-    return Completion(text, "length" if cut else "stop", *used)
-
-
-def _classify_error(call: Call, response: Response, reply: Any, server: Connection) -> Outcome:
-    error = (reply.get("error") or reply) if isinstance(reply, dict) else reply
-    status = response.status
-    words = _words(error)
-    if status < 300:  # some gateways put the true status in the body
-        code = error.get("code") if isinstance(error, dict) else None
-        status = code if isinstance(code, int) and 400 <= code < 600 else 500
-    said = f"HTTP {status}: {server.shown(words)}"
-
-    def says(pattern: str) -> bool:
-        return re.search(pattern, words, re.IGNORECASE) is not None
-
-    if status < 400:
-        return ConfigError(
-            f"{server.address} redirects, and your code goes only where model.base_url says. "
-            "Set that to the final address."
-        )
-    if status in (401, 403) or says("invalid_api_key"):  # its words may quote part of the key
-        return ConfigError(
-            f"{server.address} refused access (HTTP {status}). Put a key that may use "
-            f"{call.body['model']} in an environment variable, and its name in model.api_key_env."
-        )
-    if status == 402 or says("insufficient_quota"):
-        return Stopped(f"The account at {server.address} needs credit ({said}). {RESUME}")
-    if status != 429 and says(_TOO_LONG):
-        return Failure(said)
-    if says("not support insert"):  # Ollama's word for a suffix
-        return _rejection("suffix", f"{server.address} does not take 'suffix' ({said}).")
-    if says(_UNSUPPORTED):
-        for name in (*_REMEDIES, *OPTIONAL):
-            if name in call.body and says(rf"\b{name}\b"):
-                return _rejection(name, f"{server.address} does not take '{name}' ({said}).")
-    if status in (404, 405, 501) or says(_WRONG_MODEL):
-        return ConfigError(
-            f"{server.address} does not serve model.name={call.body['model']} on this route "
-            f"({said}). Check the name, model.route, and model.base_url, which usually ends in /v1."
-        )
-    if status in (408, 429) or status >= 500:
-        return TransientError(said, response.retry_after)
-    return Failure(said)
-
-
-def _rejection(name: str, problem: str) -> RejectedField:
-    return RejectedField(name, ConfigError(f"{problem} {_REMEDIES.get(name, '')}"))
-
-
-def _words(error: Any) -> str:
-    """Return an error's own words, without the copy of the request that some servers add."""
-    if isinstance(error, dict):
-        error = [error.get(key) for key in ("message", "detail", "msg", "loc", "param", "code")]
-    if isinstance(error, list):
-        return " ".join(_words(part) for part in error if isinstance(part, str | list | dict))
-    return str(error)
+    end = request.end(text)
+    return text[:end], format_end is not None or end is not None

@@ -3,6 +3,7 @@
 The SDK would also take an address, keys and headers from the environment, and follow redirects.
 """
 
+import re
 import time
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,6 +13,12 @@ from urllib.parse import urlsplit
 
 OPENAI = "https://api.openai.com/v1"
 _LARGEST_REPLY = 64 * 2**20
+#: A stand-in for a key, such as "EMPTY" or "ollama", which a true answer may well hold.
+_PLACEHOLDER = re.compile(r".{,5}|[A-Za-z]{,11}")
+#: A key as servers quote it, with its middle or its start starred out.
+_MASKED = re.compile(r"[\w-]*\*{3,}[\w-]+|[\w-]+\*{3,}")
+#: An error shows no piece of the key that is this long.
+_PIECE = 12
 
 
 @dataclass(frozen=True)
@@ -30,23 +37,24 @@ class NoResponse:
     reason: str
     #: The server may have done the work, and may bill it.
     delivered: bool = True
+    timed_out: bool = False
 
 
 class Connection:
     """An HTTP client for one address, route and key."""
 
-    def __init__(self, address: str, route: str, key: str | None, timeout: float) -> None:
+    def __init__(self, address: str, route: str, key: str | None) -> None:
         import openai
 
         self.address = address
         self._key = key
-        self._timeout = timeout
+        #: Whether any call of this launch has had an answer.
+        self.has_answered = False
         local = urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
         self._client = openai.OpenAI(
             base_url=address,
             api_key="unused",
             max_retries=0,
-            timeout=openai.Timeout(timeout, connect=min(timeout, 10)),
             http_client=openai.DefaultHttpxClient(
                 follow_redirects=False,
                 trust_env=not local,  # a proxy's localhost is not ours
@@ -55,15 +63,20 @@ class Connection:
         )
         self._path = "/chat/completions" if route == "chat" else "/completions"
 
-    def post(self, body: dict[str, Any]) -> Response | NoResponse:
-        """Send one body, without retries."""
+    def post(self, body: dict[str, Any], timeout: float) -> Response | NoResponse:
+        """Send one body, without retries, and wait so many seconds at most."""
         import openai
 
-        deadline = time.monotonic() + self._timeout
+        deadline = time.monotonic() + timeout
         try:
             # Read as a stream, so that a reply that trickles in also meets the deadline.
             stream = self._client.post(
-                self._path, body=body, cast_to=object, stream=True, stream_cls=openai.Stream[object]
+                self._path,
+                body=body,
+                cast_to=object,
+                options={"timeout": openai.Timeout(timeout, connect=min(timeout, 10))},
+                stream=True,
+                stream_cls=openai.Stream[object],
             )
             with closing(stream):
                 return _read(stream.response, deadline)
@@ -71,26 +84,37 @@ class Connection:
             wait = _seconds(error.response.headers.get("retry-after", ""))
             return Response(error.status_code, error.response.content, wait)
         except (openai.APIConnectionError, TimeoutError) as error:
-            return self._no_response(error.__cause__ or error)
+            return self._no_response(error.__cause__ or error, timeout)
         except Exception as error:
             # The SDK does not wrap an error in a body, and its versions differ in their httpx.
             if type(error).__module__.startswith("httpx"):
-                return self._no_response(error)
+                return self._no_response(error, timeout)
             raise
 
-    def shown(self, text: str) -> str:
-        """Return a server's words fit for a log: short, printable, and without the key."""
-        text = text.replace(self._key, "[key]") if self._key else text
-        return "".join(
-            character for character in " ".join(text.split()) if character.isprintable()
-        )[:400]
+    def without_key(self, text: str) -> str:
+        """Return an answer without the key, which a server may echo."""
+        if not self._key or _PLACEHOLDER.fullmatch(self._key):
+            return text
+        return text.replace(self._key, "[key]")
 
-    def _no_response(self, error: BaseException) -> NoResponse:
+    def shown(self, text: str) -> str:
+        """Return a server's words fit for a log: short, printable, and with no part of the key."""
+        text = "".join(filter(str.isprintable, " ".join(text[:4000].split())))
+        if key := self._key:
+            starts = range(max(1, len(key) - _PIECE + 1))
+            pieces = "|".join(re.escape(key[start : start + _PIECE]) for start in starts)
+            text = re.sub(rf"(?:{pieces})[\w-]*", "[key]", text.replace(key, "[key]"))
+            text = _MASKED.sub("[key]", text)
+        return text[:400]
+
+    def _no_response(self, error: BaseException, timeout: float) -> NoResponse:
         kind = type(error).__name__
         if kind in ("ConnectError", "ConnectTimeout", "ProxyError"):
             return NoResponse(f"no connection ({error})", delivered=False)
         if "Timeout" in kind:
-            return NoResponse(f"no reply within model.timeout={self._timeout:g} seconds")
+            return NoResponse(
+                f"no reply in {timeout:g} seconds (see model.timeout)", timed_out=True
+            )
         return NoResponse(f"the connection broke ({kind})")
 
     def _set_headers(self, request: Any) -> None:

@@ -97,6 +97,9 @@ def test_abilities(settings, expected):
         ({"prompt_price": 1}, "model.completion_price"),
         ({"logprobs": True}, "model.route=completions"),
         ({"send_suffix": True}, "model.route=completions"),
+        ({"thinking": False, "route": "completions"}, "model.route=chat"),
+        ({"extra_body": {"max_tokens": None}}, "cannot change 'max_tokens'"),
+        ({"extra_body": {"temperature": 1}}, "The study sets 'temperature'"),
     ],
 )
 def test_bad_settings(settings, remedy):
@@ -111,6 +114,7 @@ def test_the_cache_key_has_what_decides_the_answers_and_no_more(context):
 
     changes = {"name": "n", "revision": "2", "base_url": "http://127.0.0.1:2/v1", "route": "chat"}
     changes |= {"infill": FORMAT, "send_suffix": True, "reasoning_tokens": 1}
+    changes |= {"extra_body": {"top_k": 5}}
     assert (
         len({key(), *(key(**{name: value}) for name, value in changes.items())}) == len(changes) + 1
     )
@@ -119,7 +123,7 @@ def test_the_cache_key_has_what_decides_the_answers_and_no_more(context):
     assert key(**same) == key()
 
 
-@pytest.mark.parametrize("preset", ["vllm", "llama_cpp", "ollama"])
+@pytest.mark.parametrize("preset", ["vllm", "sglang", "llama_cpp", "ollama", "azure"])
 def test_a_preset_needs_an_address_and_no_permission(cli, study, preset):
     words = ["check", *study, f"model={preset}", "model.revision=1"]
     status, output = cli(*words)
@@ -136,9 +140,27 @@ def test_a_file_cannot_choose_where_code_or_keys_go(cli, study, line):
     assert status == 2 and "--allow endpoint" in output
 
 
+def test_further_parameters_go_from_the_command_line_to_the_server(cli, study, scripted):
+    server = scripted("x")
+    words = [*study, f"model.base_url={server.url}", "model.revision=1", "model.thinking=false"]
+    extra = "{top_k: 20, seed: null, chat_template_kwargs: {mood: calm}}"
+    status, output = cli(*words, f"model.extra_body={extra}")
+    assert status == 0, output
+    body = server.bodies[0]
+    assert body["top_k"] == 20 and "seed" not in body
+    assert body["chat_template_kwargs"] == {
+        "enable_thinking": False,
+        "thinking": False,
+        "mood": "calm",
+    }
+    [run] = Path("outputs").glob("ask-*")
+    status, output = cli("rerun", str(run), "--plugin", "ask_study.py", "--allow", "endpoint")
+    assert status == 0 and len(server.bodies) == 6, output
+
+
 def test_a_run_stops_at_its_budget_resumes_and_writes_no_key(cli, study, scripted, monkeypatch):
     monkeypatch.setenv("MY_KEY", SECRET)
-    server = scripted((400, {"error": f"\x1b[2J{SECRET} may not"}), "x")
+    server = scripted((400, {"error": f"\x1b[2J{SECRET} may not: flagged"}), "x")
     words = [*study, f"model.base_url={server.url}", "model.revision=1", "model.route=completions"]
     words += ["model.api_key_env=MY_KEY", "model.concurrency=1"]
     status, first = cli(*words, "model.token_budget=40")
@@ -149,6 +171,32 @@ def test_a_run_stops_at_its_budget_resumes_and_writes_no_key(cli, study, scripte
     assert server.headers[0]["authorization"] == f"Bearer {SECRET}"
     written = "".join(file.read_text("latin-1") for file in Path().rglob("*") if file.is_file())
     assert "[key] may not" in written and SECRET not in written + first
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"# Bearer {SECRET}",
+        (200, json.dumps(chat(content=SECRET)).replace("-", r"\u002d").encode()),
+        (200, {"headers": SECRET}),
+        (400, {"error": {"message": f"Flagged, with {SECRET[:13]}..."}}),
+        (401, {"error": {"message": f"Incorrect API key provided: {SECRET[:7]}*****cret"}}),
+    ],
+)
+def test_a_key_that_the_server_echoes_is_stored_nowhere(cli, scripted, monkeypatch, reply):
+    monkeypatch.setenv("MY_KEY", SECRET)
+    Path("tasks.jsonl").write_text(json.dumps({"id": "a", "statement": "f", "tests": "assert f"}))
+    words = ["experiment=passk", "data.path=tasks.jsonl", "cache_dir=cache", "model=openai"]
+    words += ["model.name=m", f"model.base_url={scripted(reply).url}", "model.revision=1"]
+    _, output = cli(*words, "model.api_key_env=MY_KEY")
+    written = "".join(file.read_text("latin-1") for file in Path().rglob("*") if file.is_file())
+    assert "[key]" in written + output and SECRET[:7] not in written + output
+
+
+def test_a_stand_in_for_a_key_stays_in_an_answer(scripted, monkeypatch):
+    monkeypatch.setenv("MY_KEY", "EMPTY")
+    model = scripted("EMPTY = []").backend(api_key_env="MY_KEY")
+    assert model.generate([ASK])[0].text == "EMPTY = []"
 
 
 def test_ctrl_c_does_not_wait_for_the_server(study, scripted, launch, wait_for):
@@ -275,13 +323,11 @@ def test_healing_moves_the_last_blank(scripted):
         (chat("length", content="hal"), ("hal", "length")),
         (chat(content=[{"type": "text", "text": "a"}, {"type": "thinking"}]), ("a", "stop")),
         (chat(content="<think>hm</think>\n\nb"), ("b", "stop")),
+        (chat("MAX_TOKENS", content="hal"), ("hal", "length")),
+        (chat("content_filter: RECITATION"), "filtered"),
         (chat(content=None), "no content"),
         (chat(content=None, refusal="No."), "refused"),
         (chat("content_filter", content="a"), "filtered"),
-        (chat("length", content=None), "model.reasoning_tokens"),
-        (chat("length", content=""), "model.reasoning_tokens"),
-        (chat("length", content="<think>hm"), "model.reasoning_tokens"),
-        (chat(content="", reasoning_content="hm"), "model.reasoning_tokens"),
     ],
 )
 def test_chat_replies(scripted, reply, expected):
@@ -291,14 +337,7 @@ def test_chat_replies(scripted, reply, expected):
         assert expected in answer.reason
     else:
         assert (answer.text, answer.finish_reason) == expected
-    assert [body["messages"] for body in server.bodies] == [[{"role": "user", "content": "a"}]]
-
-
-def test_a_thinking_model_gets_room_and_no_stops(scripted):
-    server = scripted("a\nb")
-    request = Request(prompt="a", max_tokens=5, stop=("\n",))
-    assert server.backend(route="chat", reasoning_tokens=100).generate([request])[0].text == "a"
-    assert server.bodies[0]["max_tokens"] == 105 and "stop" not in server.bodies[0]
+    assert server.bodies[0]["messages"] == [{"role": "user", "content": "a"}]
 
 
 def test_missing_usage_is_estimated(scripted):

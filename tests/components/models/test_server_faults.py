@@ -3,14 +3,18 @@
 import socket
 import threading
 import time
+from contextlib import nullcontext
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
 
 from codelantern import ConfigError, Stopped
 from codelantern.components.models.backend import Completion, Failure, Request
+from codelantern.components.models.calls import complete
+from codelantern.components.models.server import attempts
+from codelantern.components.models.server.attempts import PROBE
 from codelantern.components.models.server.backend import Server
-from codelantern.components.models.server.dispatch import PROBE
 
 ASK = Request(prompt="a", max_tokens=2)
 MANY = [Request(prompt=f"{number:02}", max_tokens=2) for number in range(40)]
@@ -79,7 +83,10 @@ def test_a_reply_that_never_ends_times_out(scripted, trickles):
 def test_a_refused_request_fails_alone_and_is_not_repeated(scripted, refusal):
     server = scripted(refusal, "x")
     assert [type(answer) for answer in server.backend().generate(MANY[:2])] == [Failure, Completion]
-    assert len(server.bodies) == 2
+    assert [body["prompt"] for body in server.bodies if body["prompt"] != PROBE.prompt] == [
+        "00",
+        "01",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +95,14 @@ def test_a_refused_request_fails_alone_and_is_not_repeated(scripted, refusal):
         (error(401, "Incorrect key"), ConfigError, "model.api_key_env"),
         (error(404, "The model `m` does not exist."), ConfigError, "model.name=m"),
         (error(400, "model 'm' not found"), ConfigError, "model.name=m"),
+        ((400, [{"error": {"message": "API key not valid."}}]), ConfigError, "model.api_key_env"),
+        (error(403, "Not in your region"), ConfigError, "Not in your region"),
         (error(429, "Pay up", code="insufficient_quota"), Stopped, "credit"),
+        (error(400, "Your credit balance is too low."), Stopped, "credit balance is too low"),
+        (error(402, "Insufficient Balance"), Stopped, "credit"),
+        ((403, {"code": "denied", "error": "You used all available credits"}), Stopped, "credit"),
+        ((429, {"error": "Your team reached its monthly spending limit"}), Stopped, "credit"),
+        (error(400, "Billing is off for this project"), Stopped, "credit"),
         ((429, b"", {"Retry-After": 3600}), Stopped, "3600 seconds"),
     ],
 )
@@ -115,7 +129,7 @@ def test_retry_after_is_honoured(scripted, waits, monkeypatch, header, least, mo
     monkeypatch.setattr(time, "time", lambda: 1_000_000.0)
     scripted((429, b"", {"Retry-After": header}), "x").backend().generate([ASK])
     [wait] = waits
-    assert least <= wait <= most
+    assert least - 1 <= wait <= most  # less the time since the reply came
 
 
 def test_retry_after_also_holds_back_other_calls(scripted, waits):
@@ -135,7 +149,7 @@ def test_a_refused_connection_costs_nothing(waits):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
-        model = Server("m", url, "completions", "1", token_budget=14)
+        model = Server("m", url, "completions", "1", token_budget=30)
         assert not until_stopped(model, [ASK], "no connection")
 
 
@@ -180,9 +194,18 @@ def test_a_budget_too_small_for_any_call_says_so(scripted):
     assert not server.bodies
 
 
-@pytest.mark.parametrize("field", [*sorted(LIMITS), "temperature", "stop", "seed"])
-def test_a_rejected_field_is_dropped_for_good(scripted, field):
-    complaint = error(400, f"Unsupported parameter: '{field}' is not supported.", param=field)
+@pytest.mark.parametrize("field", [*sorted(LIMITS), "temperature", "seed"])
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Unsupported parameter: '{}' is not supported.",
+        "`{}` is deprecated for this model.",
+        'Invalid JSON payload received. Unknown name "{}": Cannot find field.',
+        "{}: nope",
+    ],
+)
+def test_a_rejected_field_is_dropped_for_good(scripted, field, wording):
+    complaint = 400, [{"error": {"message": wording.format(field)}}]
     server = scripted(script=lambda body: complaint if field in body else "a;b")
     model = server.backend(route="chat", retries=0)
     requests = [Request(prompt=letter, stop=(";",)) for letter in "abcdef"]
@@ -205,3 +228,126 @@ def test_a_server_that_silently_ignores_a_limit(scripted, heeded):
         with pytest.raises(ConfigError, match="ignores the token limit"):
             server.backend(route="chat").generate(MANY)
         assert len(server.bodies) == 3
+
+
+def test_a_rejected_stop_is_still_applied(scripted):
+    complaint = error(400, "Argument not supported on this model: stop")
+    server = scripted(script=lambda body: complaint if "stop" in body else "a;b")
+    assert server.backend().generate([replace(ASK, stop=(";",))])[0].text == "a"
+
+
+def test_of_two_settings_that_clash_the_temperature_stays(scripted):
+    complaint = error(400, "`temperature` and `top_p` cannot both be specified for this model.")
+    server = scripted(script=lambda body: complaint if "top_p" in body else "x")
+    [answer] = server.backend().generate([replace(ASK, temperature=0.8, top_p=0.9)])
+    assert answer.dropped == ("top_p",) and server.bodies[-1]["temperature"] == 0.8
+
+
+def test_an_error_that_only_quotes_the_request_drops_nothing(scripted):
+    def script(body):
+        return error(400, f"Odd input: {body}") if body["prompt"] == "00" else "x"
+
+    server = scripted(script=script)
+    refused, answered = server.backend().generate(MANY[:2])
+    assert isinstance(refused, Failure) and answered.dropped == ()
+    assert {"temperature", "seed"} <= set(server.bodies[-1])
+
+
+def test_a_dropped_temperature_is_a_warning_also_from_the_cache(scripted, context):
+    complaint = error(400, "`temperature` is deprecated for this model.")
+    server = scripted(script=lambda body: complaint if "temperature" in body else "x")
+    for _ in range(2):
+        context.warnings.clear()
+        complete(server.backend(), MANY[:3], context)
+        [warning] = context.warnings
+        assert "does not take the run's temperature" in warning
+    assert len(server.bodies) == 4
+
+
+@pytest.mark.parametrize("answered", [0, 3])
+def test_an_unforeseen_refusal_of_every_call_stops_the_run_in_its_own_words(scripted, answered):
+    server = scripted(*"x" * answered, error(400, "The moon is in the wrong phase."))
+    with pytest.raises(Stopped, match="The moon is in the wrong phase"):
+        server.backend(concurrency=1).generate(MANY)
+    assert len(server.bodies) == answered + 2
+
+
+def test_a_limit_that_no_call_may_have_stops_the_run(scripted):
+    complaint = error(400, "max_tokens is too large: this model writes 4096 at most")
+    server = scripted(script=lambda body: complaint if body["max_tokens"] > 4096 else "x")
+    with pytest.raises(Stopped, match="writes 4096 at most"):
+        server.backend().generate([replace(ASK, max_tokens=5000)])
+
+
+@pytest.mark.parametrize("prompt", ["00", "02"])
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, "The response was filtered by the policy", code="content_filter"),
+        error(403, "The model requires moderation, and your input was flagged"),
+        error(400, "Content Exists Risk"),
+        error(400, "We would rather not."),
+    ],
+)
+def test_one_refused_prompt_fails_alone_and_is_quoted(scripted, context, refusal, prompt):
+    server = scripted(script=lambda body: refusal if body["prompt"] == prompt else "x")
+    complete(server.backend(), MANY[:4], context)
+    assert context.counts["failed_model_call"] == 1
+    [warning] = context.warnings
+    assert refusal[1]["error"]["message"] in warning
+
+
+def test_a_limit_for_each_minute_is_waited_out_though_it_speaks_of_billing(scripted, waits):
+    words = "You exceeded your current quota, check your plan and billing. Please retry in 23.5s."
+    assert scripted(error(429, words), "x").backend().generate([ASK])[0].text == "x"
+    assert waits == [pytest.approx(23.5, abs=1)]
+
+
+def test_a_hung_server_is_given_up_after_one_call_and_one_probe(scripted):
+    server = scripted(script=lambda body: server.over.wait() and None)
+    until_stopped(server.backend(timeout=0.2), MANY, "gives no answers")
+    assert [body["prompt"] for body in server.bodies] == ["00", PROBE.prompt]
+
+
+def test_one_call_that_hangs_fails_alone(scripted):
+    server = scripted(
+        script=lambda body: "x" if body["prompt"] != "00" else server.over.wait() and None
+    )
+    hung, answered = server.backend(timeout=1.5).generate(MANY[:2])
+    assert "model.timeout" in hung.reason and answered.text == "x"
+    assert sum(body["prompt"] == "00" for body in server.bodies) == 2
+
+
+def test_each_wait_says_what_it_is_for(scripted, monkeypatch):
+    said = []
+    monkeypatch.setattr(attempts, "waiting", lambda what, after: nullcontext(said.append(what)))
+    server = scripted(error(500, "oops"), (429, b"slow down", {"Retry-After": 9}), "x")
+    server.backend().generate([ASK])
+    assert set(said) == {
+        f"{server.url} to answer",
+        f"another try at {server.url} (HTTP 500: oops)",
+        f"the pause that {server.url} asks for (HTTP 429: slow down)",
+    }
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {"completion_tokens": 502, "completion_tokens_details": {"reasoning_tokens": 500}},
+        {"completion_tokens": 502, "total_tokens": 512, "reasoning_tokens": 500},
+        {"completion_tokens": 2, "completion_tokens_details": {"reasoning_tokens": 500}},
+        {"completion_tokens": 2, "total_tokens": 512},
+        {"completion_tokens": 2, "total_tokens": 12, "thoughts_token_count": 500},
+        {"completion_tokens": 300, "total_tokens": 512, "details": {"reasoning_tokens": 202}},
+        {"output_tokens": 502, "output_tokens_details": {"reasoning_tokens": 500}},
+        {"total_tokens": 512, "reasoning_tokens": 500},
+    ],
+)
+def test_cost_and_budget_count_reasoning_however_it_is_reported(scripted, context, usage):
+    choice = {"message": {"content": "x"}, "finish_reason": "stop"}
+    server = scripted({"choices": [choice], "usage": {"prompt_tokens": 10} | usage})
+    model = server.backend(route="chat", prompt_price=0, completion_price=1e6, budget=2900)
+    with pytest.raises(Stopped, match=r"model\.budget"):
+        complete(model, [replace(request, max_tokens=300) for request in MANY], context)
+    assert len(server.bodies) == 5
+    assert context.usage["cost"] == context.usage["completion_tokens"] == 5 * 502
