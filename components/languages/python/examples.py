@@ -119,6 +119,10 @@ def read_results(kept: str) -> list[str]:
 
 def without_remarks(tests: str) -> str:
     """Return tests without comments, metadata, messages, and asserts that cannot fail."""
+    # HumanEvalPack has the function's own name where HumanEval has `candidate`.
+    if check := re.search(r"(?<=def _check_candidate\()\w+", tests):
+        body = re.sub(rf"(?<![\w.]){check[0]}\(", "candidate(", tests[check.end() :])
+        tests = f"{tests[: check.start()]}candidate{body}"
     source = Source(text=tests, language="python")
     starts = [0, *accumulate(map(len, source.data.splitlines(keepends=True)))]
 

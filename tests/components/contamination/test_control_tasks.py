@@ -101,6 +101,10 @@ def test_controls_of_cruxeval_ask_its_question(context, tmp_path):
 @pytest.mark.parametrize(
     ("data", "file"),
     [
+        ("humaneval", "humaneval/HumanEval.jsonl.gz"),
+        ("humaneval_plus", "evalplus/HumanEvalPlus.jsonl.gz"),
+        ("humanevalpack", "humanevalpack/python.jsonl.gz"),
+        ("problems", "humaneval/HumanEval.jsonl.gz"),
         ("mbpp", "mbpp/mbpp.jsonl"),
         ("mbpp_plus", "evalplus/MbppPlus.jsonl.gz"),
     ],
@@ -114,7 +118,8 @@ def test_each_form_of_a_benchmark_gets_controls_in_its_words(published, context,
     for control in controls:
         assert replace(control.prompt, chat="", base="") == replace(usual, chat="", base="")
         assert control.prompt.chat[:20] == usual.chat[:20]
-        assert (control.statement or control.stub).strip() in control.prompt.base
+        is_shown = (control.statement or control.stub).strip() in control.prompt.base
+        assert is_shown == bool(usual.base)
         assert benchmark[0].entry_point not in control.prompt.chat
 
 
@@ -124,4 +129,10 @@ def test_bare_tests_have_no_remarks():
         "    assert True, 'fine'\n    assert (f('é,#') == 1) , 'first'\n    assert f(2)\n"
     )
     expected = "def check(f):\n    assert (f('é,#') == 1)\n    assert f(2)"
+    assert bare_tests(Problem(id="a", tests=tests)) == expected
+
+
+def test_bare_tests_call_the_function_alike_in_humaneval_and_humanevalpack():
+    tests = "def _check_candidate(add):\n    assert add(1) == readd(2)"
+    expected = "def _check_candidate(candidate):\n    assert candidate(1) == readd(2)"
     assert bare_tests(Problem(id="a", tests=tests)) == expected
