@@ -53,7 +53,8 @@ _STAMPED_PACKAGES = (
     *("tree-sitter-c", "tree-sitter-java"),
     *("tree-sitter-javascript", "tree-sitter-python"),
 )
-_SOURCES_PER_WRITE = 25_000
+#: It bounds the memory of indexing, since a write holds its documents and their postings.
+_SOURCES_PER_WRITE = 5_000
 #: It bounds the spool's file, and how many units are tokenised again after a kill.
 _MAX_SPOOLED = 200_000
 _MAX_CACHED_TERMS = 200_000
