@@ -162,6 +162,14 @@ class Streaming(Protocol):
 
 
 @runtime_checkable
+class BatchDependent(Protocol):
+    """A back end whose answers may change with their batch. The cache key then covers the batch."""
+
+    def depends_on_batch(self) -> bool:
+        """Return whether a generated answer can change with what else is asked."""
+
+
+@runtime_checkable
 class Remote(Protocol):
     """A back end that sends its work elsewhere, where each call may cost money."""
 

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from codelantern.components.models.backend import (
     Backend,
+    BatchDependent,
     Completion,
     Conditioned,
     Failure,
@@ -35,6 +36,7 @@ _LABEL = "Asking the model"
 _log = logging.getLogger("codelantern")
 Work = Request | Passage
 Result = Completion | Likelihood | Failure
+_Keys = dict[Work, list[Any]]
 
 
 def complete(
@@ -53,6 +55,9 @@ class Caller:
     Each result is cached, and moves a progress bar, as the back end hands it over. So an
     interruption costs a `Streaming` back end no finished call, and another one chunk at most.
     Threads may share the caller of a remote one.
+
+    Where an answer depends on its batch, as in 16 bits, its key covers its whole chunk, and a chunk
+    that lacks an answer is asked again whole.
     """
 
     def __init__(self, backend: Backend, context: Context) -> None:
@@ -60,6 +65,9 @@ class Caller:
         self.remote = backend if isinstance(backend, Remote) else None
         self._streaming = backend if isinstance(backend, Streaming) else None
         self._conditioned = backend if isinstance(backend, Conditioned) else None
+        self._is_batch_dependent = (
+            isinstance(backend, BatchDependent) and backend.depends_on_batch()
+        )
         self._context = context
         identity = backend.identity()
         name = str(identity["name"])
@@ -83,50 +91,75 @@ class Caller:
         return self._results(passages, label, split)
 
     def stored(self, work: Work) -> Result | None:
-        """Return the cached result, or None if there is none or it is damaged."""
-        if isinstance(work, Request):
-            return self._context.cache.get("calls", self._key(work), Completion)
-        return self._context.cache.get("calls", self._key(work), Likelihood)
+        """Return the cached result of a call on its own, or None if it is absent or damaged."""
+        return self._read(self._keys([work])).get(work)
+
+    def uncached(self, work: Sequence[Work]) -> list[Work]:
+        """Return the distinct calls that have no cached result, if this work is asked together."""
+        missing: list[Work] = []
+        for chunk in self._chunks(list(dict.fromkeys(work))):
+            cached = self._read(self._keys(chunk))
+            missing += (asked for asked in chunk if asked not in cached)
+        return missing
 
     def _results(self, work: Sequence[Work], label: str, split: bool) -> list[Any]:
         distinct = list(dict.fromkeys(work))
-        size = WINDOW if self._streaming else CHUNK
         results: dict[Work, Result] = {}
         with self._context.part(distinct, CHUNK) if split else nullcontext(distinct) as part:
             has_bar = label or len(part) > 1
             bar = progress(label or _LABEL, len(part)) if has_bar else nullcontext(lambda _: None)
             with bar as advance:
-                # Cut from all the work, cached or not, so that a resumed run has the same batches.
-                for start in range(0, len(part), size):
-                    results |= self._fetch(part[start : start + size], advance)
+                for chunk in self._chunks(part):
+                    results |= self._fetch(chunk, advance)
         ordered = [results[asked] for asked in work]
         note(self.name, ordered, self._context)
         return ordered
 
+    def _chunks(self, work: list[Work]) -> list[list[Work]]:
+        """Cut all the work, cached or not, so that a resumed run has the same chunks."""
+        size = WINDOW if self._streaming and not self._depends_on_batch(work) else CHUNK
+        return [work[start : start + size] for start in range(0, len(work), size)]
+
+    def _depends_on_batch(self, work: list[Work]) -> bool:
+        return self._is_batch_dependent and all(isinstance(asked, Request) for asked in work)
+
     def _fetch(self, chunk: list[Work], advance: Callable[[int], None]) -> dict[Work, Result]:
         """Return the results for distinct requests, or distinct passages."""
         cache = self._context.cache
-        results = self._cached(chunk, advance)
-        if not (missing := [work for work in chunk if work not in results]):
+        keys = self._keys(chunk)
+        results = self._take_cached(keys, advance)
+        if not (missing := {work: keys[work] for work in chunk if work not in results}):
             return results
-        with cache.lock("calls", map(self._key, missing)):
-            results |= self._cached(missing, advance)
-            missing = [work for work in missing if work not in results]
-            for index, result in self._ask(missing) if missing else ():
-                results[missing[index]] = result
+        with cache.lock("calls", missing.values()):
+            results |= self._take_cached(missing, advance)
+            asked = [work for work in missing if work not in results]
+            if asked and self._depends_on_batch(chunk):
+                asked = chunk
+            for index, result in self._ask(asked) if asked else ():
+                self._account(result)
+                if asked[index] in results:
+                    continue
+                results[asked[index]] = result
                 if isinstance(result, Failure):
                     _log.warning("A model call failed: %s", result.reason)
                 else:
-                    cache.put("calls", self._key(missing[index]), asdict(result))
-                self._account(result)
+                    cache.put("calls", keys[asked[index]], asdict(result))
                 advance(1)
         return results
 
-    def _cached(self, chunk: list[Work], advance: Callable[[int], None]) -> dict[Work, Result]:
-        results = {work: cached for work in chunk if (cached := self.stored(work))}
+    def _take_cached(self, keys: _Keys, advance: Callable[[int], None]) -> dict[Work, Result]:
+        results = self._read(keys)
         with COUNTING:
             self._context.usage.update(cached_calls=len(results), model_calls=0)
         advance(len(results))
+        return results
+
+    def _read(self, keys: _Keys) -> dict[Work, Result]:
+        results: dict[Work, Result] = {}
+        for work, key in keys.items():
+            shape: Any = Completion if isinstance(work, Request) else Likelihood
+            if result := self._context.cache.get("calls", key, shape):
+                results[work] = result
         return results
 
     def _ask(self, work: list[Any]) -> Iterable[tuple[int, Result]]:
@@ -143,6 +176,13 @@ class Caller:
             used["cost"] = cost
         with COUNTING:
             self._context.usage.update(used, model_calls=1)
+
+    def _keys(self, chunk: list[Work]) -> _Keys:
+        keys = {work: self._key(work) for work in chunk}
+        if not self._depends_on_batch(chunk):
+            return keys
+        batch = digest([[key, cast(Request, work).draft] for work, key in keys.items()])
+        return {work: [*key, batch] for work, key in keys.items()}
 
     def _key(self, work: Work) -> list[Any]:
         """Return the cache key. Defaults are left out, so that a new field keeps answers valid."""

@@ -17,11 +17,12 @@ def forecast(work: Iterable[tuple[Caller, Sequence[Work]]]) -> list[str]:
     for caller, items in work:
         _, tally = tallies.setdefault(caller.digest, (caller, Counter()))
         room = room_to_think(caller.backend)
+        uncached = set(caller.uncached(items))
         for item in items:
             if (mark := hash((caller.digest, item))) in met:
                 continue
             met.add(mark)
-            if caller.stored(item):
+            if item not in uncached:
                 tally["cached"] += 1
             else:
                 written = item.max_tokens + room if isinstance(item, Request) else 0

@@ -16,13 +16,15 @@ from typing import Any, TypeVar, overload
 
 from pydantic import TypeAdapter, ValidationError
 
-from codelantern.store.files import digest, is_whole, read_json, write_json, write_text
+from codelantern.store.files import digest, is_whole, write_text
 from codelantern.store.locks import locked
 from codelantern.store.values import Values
 
 #: The format of the spaces and their folders. Values have a format of their own.
 FORMAT = 1
 _TAG = "Signature: 8a477f597d28d172789f06886806bc55\n# A Codelantern cache.\n"
+#: The space that lists each folder's files and sizes. It is outside them, as users copy them.
+_MANIFESTS = ".manifests"
 _Value = TypeVar("_Value")
 _log = logging.getLogger("codelantern")
 
@@ -106,10 +108,11 @@ class Cache:
         hold, which are also checked to be whole by their format.
         """
         final = self.location(space, key)
-        if _is_intact(final, files):
+        manifest = [space, final.name]
+        if _is_intact(final, self.get(_MANIFESTS, manifest), files):
             return final
         with self.lock(space, [key]):
-            if not _is_intact(final, files):
+            if not _is_intact(final, self.get(_MANIFESTS, manifest), files):
                 if final.exists():
                     _log.warning("The cache entry %s is damaged, and is built again.", final)
                     shutil.rmtree(final)
@@ -118,7 +121,7 @@ class Cache:
                 (work / "result").mkdir(parents=True)
                 (work / "scratch").mkdir(exist_ok=True)
                 build(work / "result", work / "scratch")
-                write_json(_manifest(final), _sizes(work / "result"))
+                self.put(_MANIFESTS, manifest, _sizes(work / "result"))
                 (work / "result").rename(final)
                 shutil.rmtree(work, ignore_errors=True)
         return final
@@ -132,11 +135,6 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
-def _manifest(folder: Path) -> Path:
-    """Return the file that lists a folder's files and sizes. It lies outside, as users copy it."""
-    return folder.parent.with_name(".manifests") / folder.parent.name / f"{folder.name}.json"
-
-
 def _sizes(folder: Path) -> dict[str, int]:
     return {
         file.relative_to(folder).as_posix(): file.lstat().st_size
@@ -145,9 +143,8 @@ def _sizes(folder: Path) -> dict[str, int]:
     }
 
 
-def _is_intact(folder: Path, patterns: Collection[str]) -> bool:
-    """Return whether a folder matches its manifest, if it has one, and its files are whole."""
-    sizes = read_json(_manifest(folder))
+def _is_intact(folder: Path, sizes: Any, patterns: Collection[str]) -> bool:
+    """Return whether a folder has the `sizes` of its manifest, if any, and its files are whole."""
     try:
         if isinstance(sizes, dict) and any(
             (folder / name).lstat().st_size != size for name, size in sizes.items()

@@ -165,3 +165,29 @@ def test_progress_moves_with_each_answer_inside_a_study_s_own_loop(context, monk
         *lines,
         "Repairing: 3 of 3",
     ]
+
+
+class Rounding(Trickle):
+    """Its answers show the size of their batch, as those in 16 bits may."""
+
+    def depends_on_batch(self):
+        return True
+
+    def stream(self, work):
+        for index, answer in super().stream(work):
+            yield index, replace(answer, text=f"{answer.text} among {len(work)}")
+
+
+def test_an_answer_that_depends_on_its_batch_does_not_depend_on_the_cache(make_context):
+    requests = [Request(prompt=str(number)) for number in range(CHUNK + 3)]
+    expected = complete(Rounding(), requests, make_context())
+    assert {answer.text.split()[-1] for answer in expected} == {str(CHUNK), "3"}
+    context = make_context()
+    assert complete(Rounding(), requests[:1], context)[0].text == "0 among 1"
+    with pytest.raises(KeyboardInterrupt):
+        complete(Rounding(dies_after=CHUNK + 1), requests, context)
+    assert Caller(Rounding(), context).uncached(requests) == requests[CHUNK:-1]
+    assert complete(resumed := Rounding(), requests, context) == expected
+    assert set(resumed.asked) == set(requests[CHUNK:])
+    complete(drafted := Rounding(), [replace(requests[0], draft="0")], context)
+    assert drafted.asked
