@@ -10,6 +10,7 @@ from codelantern.stats.differences import (
     relative_difference,
     unpaired_difference,
 )
+from codelantern.stats.discoveries import benjamini_hochberg, conformal_p_values
 from codelantern.stats.groups import MIN_GROUPS, Indices
 from codelantern.stats.means import mean
 from codelantern.stats.rates import f1_score, rate
@@ -24,6 +25,8 @@ __all__ = [
     "Indices",
     "auc",
     "auc_value",
+    "benjamini_hochberg",
+    "conformal_p_values",
     "f1_score",
     "holm",
     "jackknife",

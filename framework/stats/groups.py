@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from codelantern.stats.significance import ALPHA
 
+Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 #: What counts equally in a point estimate: each item, or each group's mean.

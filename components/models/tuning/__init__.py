@@ -1,1 +1,1 @@
-"""Teaching a model to fill in the middle: full tuning, LoRA and QLoRA."""
+"""Training a model on gaps to fill or on whole texts: full tuning, LoRA and QLoRA."""

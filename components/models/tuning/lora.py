@@ -33,7 +33,7 @@ def train(
     """Train adapters and save the merged model in `folder`. Return the rest of `Trained`."""
     begin(tuning.context)
     model, tokenizer = _quantised(tuning, base) if tuning.quantised else load(base, tuning.dtype)
-    model = _adapted(tuning, model, prepare(model, tokenizer, base_format))
+    model = _adapted(tuning, model, prepare(model, tokenizer, base_format, curriculum))
     rate = tuning.learning_rate
     form = base_format or TAUGHT
     module = AdapterModule(
@@ -42,7 +42,7 @@ def train(
     module.recompute = tuning.gradient_checkpointing
     facts = fit(tuning, module, curriculum, scratch)
     if tuning.quantised:
-        model = _expanded(tuning, base, base_format, model)
+        model = _expanded(tuning, base, base_format, curriculum, model)
     save(model.float().merge_and_unload(), tokenizer, folder)
     return facts
 
@@ -135,14 +135,18 @@ def _quantised(tuning: LoraSettings, base: Weights) -> tuple[Any, Any]:
 
 
 def _expanded(
-    tuning: LoraSettings, base: Weights, base_format: Format | None, quantised: Any
+    tuning: LoraSettings,
+    base: Weights,
+    base_format: Format | None,
+    curriculum: Curriculum,
+    quantised: Any,
 ) -> Any:
     """Return the same adapters on a plain model whose weights have the 4-bit ones' values."""
     from bitsandbytes.functional import dequantize_4bit
 
     learnt = _trained(quantised)
     model, tokenizer = load(base, tuning.dtype)
-    new_tokens = prepare(model.float(), tokenizer, base_format)
+    new_tokens = prepare(model.float(), tokenizer, base_format, curriculum)
     for name, layer in quantised.unload().named_modules():
         if state := getattr(getattr(layer, "weight", None), "quant_state", None):
             weight = dequantize_4bit(layer.weight.data, state)

@@ -1,4 +1,4 @@
-"""The `tuning` slot: how a model is taught to fill in the middle. Trained models are cached."""
+"""The `tuning` slot: how a model learns a curriculum. Trained models are cached."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -41,7 +41,7 @@ class Trained:
 
 @kind("tuning")
 class Tuning(Protocol):
-    """A way to teach a model to fill in the middle."""
+    """A way to teach a model to fill in the middle, or to continue whole texts."""
 
     def train(self, base: Weights | None, curriculum: Curriculum) -> Trained:
         """Return `base`, or without one a new model, trained on the curriculum."""

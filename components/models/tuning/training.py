@@ -1,4 +1,4 @@
-"""Trains a causal model to fill in the middle, with the loss on every token as real ones have."""
+"""Trains a causal model on gaps or whole texts, with the loss on every token as real ones have."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,8 @@ from codelantern.components.models.backend import Weights
 from codelantern.components.models.formats import EXACT_CUTS, TAUGHT, Format
 from codelantern.components.models.hf.infilling import END, SENTINELS, encode, infill_prompt
 from codelantern.components.models.hf.loading import context_length, load, no_progress_bars
-from codelantern.components.models.tuning.curriculum import Curriculum, Example
+from codelantern.components.models.tuning.curriculum import Curriculum, Documents, Example
+from codelantern.components.models.tuning.packing import packed_logits
 from codelantern.components.models.tuning.settings import FullSettings, LoraSettings
 from codelantern.context import Context
 from codelantern.threads import use_threads
@@ -38,7 +39,7 @@ def train(
     begin(tuning.context)
     if base:
         model, tokenizer = load(base)
-        prepare(model, tokenizer, base_format)
+        prepare(model, tokenizer, base_format, curriculum)
     else:
         model, tokenizer = _new(tuning, curriculum)
     rate = tuning.learning_rate or (5e-5 if base else 2e-3)
@@ -62,14 +63,17 @@ def begin(context: Context) -> None:
     torch.manual_seed(context.seed)
 
 
-def prepare(model: Any, tokenizer: Any, base_format: Format | None) -> list[int]:
+def prepare(
+    model: Any, tokenizer: Any, base_format: Format | None, curriculum: Curriculum
+) -> list[int]:
     """Give a pretrained model whichever special tokens it lacks, and return their ids."""
     known = len(tokenizer)
-    if base_format:
+    has_gaps = not isinstance(curriculum, Documents)
+    if has_gaps and base_format:
         tokenizer.init_kwargs[EXACT_CUTS] = True
-    else:
+    elif has_gaps:
         tokenizer.add_tokens(list(SENTINELS), special_tokens=True)
-    if tokenizer.eos_token is None and not (base_format and base_format.stop):
+    if tokenizer.eos_token is None and not (has_gaps and base_format and base_format.stop):
         tokenizer.add_special_tokens({"eos_token": END})
     if len(tokenizer) > model.get_input_embeddings().num_embeddings:
         model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
@@ -125,7 +129,7 @@ def _new(tuning: FullSettings, curriculum: Curriculum) -> tuple[Any, Any]:
 
 
 class InfillModule(pl.LightningModule):
-    """A causal model with the data, loss and optimiser for learning to fill gaps."""
+    """A causal model with the data, loss and optimiser for learning gaps or whole texts."""
 
     epochs_done: torch.Tensor
 
@@ -194,10 +198,14 @@ class InfillModule(pl.LightningModule):
         return logits
 
     def _loss(self, batch: torch.Tensor, name: str) -> torch.Tensor:
-        logits = self(batch[:, :-1].clamp(min=0))
-        loss = torch.nn.functional.cross_entropy(
-            logits.flatten(0, 1), batch[:, 1:].flatten(), ignore_index=_IGNORED
-        )
+        if isinstance(self._curriculum, Documents):
+            texts = [row[row != _IGNORED] for row in batch]
+            logits = packed_logits(self.model, [text[:-1] for text in texts]).float()
+            targets = torch.cat([text[1:] for text in texts])
+        else:
+            logits = self(batch[:, :-1].clamp(min=0)).flatten(0, 1)
+            targets = batch[:, 1:].flatten()
+        loss = torch.nn.functional.cross_entropy(logits, targets, ignore_index=_IGNORED)
         self.log(name, loss, on_step=False, on_epoch=True, batch_size=len(batch), sync_dist=True)
         return loss
 
@@ -215,6 +223,10 @@ class InfillModule(pl.LightningModule):
     def encoded(self, example: Example) -> tuple[list[int], bool]:
         """Return the example's ids, and whether it was cut to fit."""
         text = self._curriculum.texts[example.text]
+        if isinstance(self._curriculum, Documents):
+            boundary = self._tokenizer.eos_token_id
+            ids = [boundary, *encode(self._tokenizer, text), boundary]
+            return ids[: self._max_tokens], len(ids) > self._max_tokens
         start = example.start
         end = example.end
         middle = [*encode(self._tokenizer, text[start:end]), self._end]
