@@ -41,7 +41,9 @@ def test_benchmark(
         [(random.permutation(~is_control) @ terms).max() for _ in range(_PERMUTATIONS)]
     )
     p_value = (1 + np.count_nonzero(by_chance >= observed - 1e-9)) / (1 + _PERMUTATIONS)
-    return Result(float(p_value), float(np.quantile(by_chance, 1 - ALPHA)))
+    # A signal that varies would have at least the threshold of a single z-score.
+    threshold = max(np.quantile(by_chance, 1 - ALPHA), NormalDist().inv_cdf(1 - ALPHA))
+    return Result(float(p_value), float(threshold))
 
 
 def detectable_share(
