@@ -16,6 +16,7 @@ from codelantern.components.models.hf.prefix_tree import Branch, Tree
 #: In a tree, each of `model.batch_size` stands for this many tokens, and this many rows at most.
 _USUAL_PROMPT = 512
 _ROWS = 4
+_USUAL_ANSWER = 160
 #: Rows join a tree until this many tokens wait, so that the first ones can end early.
 _INTAKE = 1536
 #: A step gives logits this far into a row's draft, and about this many logits at most.
@@ -151,7 +152,9 @@ class Rolling:
     def __init__(self, model: Any, starts: dict[int, Start], size: int) -> None:
         self._model = model
         self._size = size
-        self._tree = Tree(model)
+        prompts = sum(len(start.prompt) for start in starts.values())
+        answers = min(len(starts), size * _ROWS) * _USUAL_ANSWER
+        self._tree = Tree(model, min(prompts, size * _USUAL_PROMPT) + answers)
         # Taken from the end, each shares most with the one before, and comes before its prefixes.
         self._queue = sorted(starts.items(), key=lambda pair: [*pair[1].prompt, *pair[1].draft])
         self._rows: dict[int, _Growing] = {}

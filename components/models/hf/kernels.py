@@ -1,6 +1,6 @@
 """Faster kernels, for where torch's own choice is slow for inference.
 
-The precision stays the same. Each choice depends on the hardware alone, so results repeat.
+The precision stays the same. Only the hardware and the weights decide, so results repeat.
 """
 
 from contextlib import AbstractContextManager, suppress
@@ -24,16 +24,26 @@ class _Linear(torch.nn.Linear):
         return torch.ops.mkldnn._linear_pointwise(input, weight, self.bias, "none", [], "")
 
 
+class _CompactLinear(torch.nn.Linear):
+    """Reads its weights as float16, and multiplies and adds in float32."""
+
+    packed: Any
+
+    def forward(self, input: torch.Tensor) -> Any:
+        return torch.ops.quantized.linear_dynamic_fp16(input, self.packed)
+
+
 @torch.inference_mode()
 def speed_up(model: Any) -> None:
-    """Multiply float32 matrices with oneDNN in place of MKL, where that is about twice as fast.
+    """Multiply float32 matrices with oneDNN or FBGEMM in place of MKL, at about twice the speed.
 
-    On AMD processors it always is, and packing the weights adds a third for a few rows at a time,
-    as in decoding. On Intel's it is for a few rows at a time, once the weights have been packed.
+    On AMD processors they always have it. On Intel's they do for a few rows at a time, as in
+    decoding, once the weights have been packed. Then most of the time goes to reading the weights,
+    so those that were published in 16 bits are packed in 16 bits.
     """
     if model.device.type != "cpu" or model.dtype != torch.float32:
         return
-    # Not on Linux, or with a torch that has dropped this private operator, nothing changes.
+    # Not on Linux, or with a torch that has dropped these private operators, nothing changes.
     with suppress(OSError, AttributeError, RuntimeError):
         processor = Path("/proc/cpuinfo").read_text()
         small = sum(weight.numel() for weight in model.parameters()) < _PACKABLE
@@ -41,9 +51,29 @@ def speed_up(model: Any) -> None:
             _Linear(1, 1)(torch.ones(1, 1))
             for layer in model.modules():
                 if type(layer) is torch.nn.Linear and layer.weight.numel() >= _LARGE:
-                    if small:
-                        layer.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 16)
-                    layer.__class__ = _Linear
+                    _replace(layer, packs=small)
+
+
+def _replace(layer: Any, packs: bool) -> None:
+    if packs and _fits_float16(layer.weight):
+        with suppress(AttributeError, RuntimeError):
+            layer.packed = torch.ops.quantized.linear_prepack_fp16(layer.weight, layer.bias)
+            layer.__class__ = _CompactLinear
+            return
+    if packs:
+        layer.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 16)
+    layer.__class__ = _Linear
+
+
+def _fits_float16(weight: torch.Tensor) -> bool:
+    """Return whether float16 changes each row of a matrix by no more than a float32 sum would.
+
+    It holds every bfloat16 number from 2**-17 to 65,280 exactly, and smaller ones to 2**-25.
+    """
+    return all(
+        bool(((rows.half().float() - rows).norm(dim=1) <= 2**-22 * rows.norm(dim=1)).all())
+        for rows in torch.split(weight, 256)
+    )
 
 
 def hardware(device: str) -> list[str]:

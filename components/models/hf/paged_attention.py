@@ -44,9 +44,10 @@ class Run(NamedTuple):
 class Memory:
     """The keys, values and last hidden states of the tokens that a model has computed."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, pages: int) -> None:
+        """It starts with room for this many pages, and grows."""
         self._model = model
-        self._pages = 0
+        self._pages = pages
         self._stores: dict[tuple[str, int], torch.Tensor] = {}
 
     def compute(self, runs: list[Run], pages: int) -> None:

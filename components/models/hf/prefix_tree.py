@@ -31,10 +31,13 @@ class Branch:
 class Tree:
     """Gives out slots to tokens, and computes them when logits are asked for."""
 
-    def __init__(self, model: Any, shares: bool = True) -> None:
-        """Unless it `shares`, a token gets a new slot even where an equal one is there."""
+    def __init__(self, model: Any, expected: int = 0, shares: bool = True) -> None:
+        """Room for `expected` tokens saves copying as the memory grows.
+
+        Unless it `shares`, a token gets a new slot even where an equal one is there.
+        """
         self._model = model
-        self._memory = Memory(model)
+        self._memory = Memory(model, expected // PAGE)
         self._shares = shares
         self._children: dict[int, dict[int, int]] = {}
         #: For each page in use, the parent, token and slot of all that it holds.
