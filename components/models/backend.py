@@ -207,7 +207,8 @@ def tokens_billed(result: Completion | Likelihood | Failure) -> tuple[int, int]:
 
 def room_to_think(backend: Backend) -> int:
     """Return the tokens that a back end is set to add to each request's limit for reasoning."""
-    automatic = REASONING_ROOM if getattr(backend, "thinking", None) else 0
+    thinks = getattr(backend, "thinks", getattr(backend, "thinking", None))
+    automatic = REASONING_ROOM if thinks else 0
     return getattr(backend, "reasoning_tokens", 0) or automatic
 
 

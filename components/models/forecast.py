@@ -3,7 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from codelantern.components.models.backend import Remote, Request, room_to_think
+from codelantern.components.models.backend import (
+    REASONING_ROOM,
+    Remote,
+    Request,
+    abilities,
+    room_to_think,
+)
 from codelantern.components.models.calls import Caller, Work
 
 #: Code has three to four characters to a token, so this errs on the dear side.
@@ -47,6 +53,8 @@ def _lines(caller: Caller, tally: Counter[str]) -> list[str]:
         return [f"{caller.name}: 0 calls to make, and {tally['cached']:,} in the cache."]
     if not isinstance(backend := caller.backend, Remote):
         return [calls, "It runs in this process, at no cost. Your code is sent nowhere."]
+    if abilities(backend).style == "cloze" and not room_to_think(backend):
+        calls += f" If it turns out to reason, each call may write {REASONING_ROOM:,} more."
     cost = backend.cost(tally["read"], tally["written"])
     return [
         calls,

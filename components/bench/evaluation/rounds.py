@@ -22,7 +22,7 @@ from codelantern.components.bench.evaluation.budget import Budget, Use, greatest
 from codelantern.components.bench.evaluation.failures import Failures
 from codelantern.components.bench.evaluation.workflow import Ask, Step, Steps, Unfinished, Workflow
 from codelantern.components.bench.visit import Visit
-from codelantern.components.models.backend import HALT, Backend
+from codelantern.components.models.backend import HALT, Backend, tokens_billed
 from codelantern.components.models.calls import Caller
 from codelantern.components.sandbox.programs import Program
 from codelantern.components.sandbox.running import Runner
@@ -235,7 +235,7 @@ class Rounds:
                 for index, reply in zip(sent, replies, strict=True):
                     answers[index] = reply
                     del unsent[index]
-                    use = Use.of(caller.backend, reply.prompt_tokens, reply.completion_tokens)
+                    use = Use.of(caller.backend, *tokens_billed(reply))
                     budgets[index].charge(use)
         return answers
 

@@ -24,8 +24,8 @@ class Api:
     imposed: tuple[str, ...] = ()
     #: It treats a higher temperature as this one.
     highest_temperature: float = float("inf")
-    #: Reasoning does not count towards the token limit, though it is billed.
-    reasons_past_limit: bool = False
+    #: The model thinks unless it is told not to.
+    thinks: bool = False
     #: It runs the user's choice of weights and chat template. So it may leave reasoning in a reply,
     #: hide special tokens, or have a small context.
     self_hosted: bool = False

@@ -29,8 +29,9 @@ _LONGEST_WAIT = 30.0
 _LONGEST_RETRY_AFTER = 300.0
 _MOST_TIME_OUTS = 2
 _PROBE_SECONDS = 60.0
-#: A call with room to think may take this many times `model.timeout`.
+#: A call with room to think may take this many times `model.timeout`, up to so many seconds.
 _TIME_TO_THINK = 5
+_LONGEST_THOUGHT = 1800.0
 _LEAST_ROOM = 128
 #: Tells a server that is gone, or refuses all calls, from a request that it cannot handle.
 PROBE = Request(prompt="Hello", max_tokens=16)
@@ -57,10 +58,9 @@ class Sender:
     def send(self, item: Work, room: int, halt: threading.Event) -> Answer:
         """Return the answer to one item, whose token limit is raised by `room` if it can be."""
         address = self.connection.address
-        timeout = self.timeout * (_TIME_TO_THINK if room else 1)
         time_outs = 0
         for attempt in range(self.retries + 1):
-            outcome = self._attempt(item, room, timeout, halt)
+            outcome = self._attempt(item, room, self._seconds(room), halt)
             if isinstance(outcome, Refusal):
                 return self._refused(item, room, outcome, halt)
             if not isinstance(outcome, TransientError):
@@ -84,6 +84,12 @@ class Sender:
     def probe(self, item: Work, halt: threading.Event) -> Answer | TransientError | Refusal:
         """Try a small call of our own once, and do not wait long for it."""
         return self._attempt(item, 0, min(self.timeout, _PROBE_SECONDS), halt, is_probe=True)
+
+    def _seconds(self, room: int) -> float:
+        """Return the time for an attempt. A server that has yet to answer gets none to think."""
+        if not (room and self.connection.has_answered):
+            return self.timeout
+        return max(self.timeout, min(self.timeout * _TIME_TO_THINK, _LONGEST_THOUGHT))
 
     def _refused(self, item: Work, room: int, refusal: Refusal, halt: threading.Event) -> Failure:
         """Fail the call alone, unless the server also refuses a harmless prompt."""

@@ -17,7 +17,6 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue
 
 from codelantern.components.models.backend import (
-    REASONING_ROOM,
     Abilities,
     Completion,
     Failure,
@@ -116,6 +115,13 @@ class Server:
             self_hosted=True,
         )
 
+    @property
+    def thinks(self) -> bool:
+        """Whether the model is known to think, before any reply has shown it."""
+        if self.route != "chat":
+            return False
+        return self.api().thinks if self.thinking is None else self.thinking
+
     def identity(self) -> dict[str, Any]:
         added = {"thinking": self.thinking, "extra_body": self.extra_body or None}
         unlabelled = _ALIASES.get(self.name, self.name)
@@ -176,8 +182,7 @@ class Server:
         extra = self.extra_body or {}
         dialect = Dialect(self.name, self.route, self._format, self.send_suffix, api, extra)
         connection = Connection(self.base_url, self.route, self._key())
-        overrun = REASONING_ROOM if api.reasons_past_limit else 0
-        budget = Budget(self.budget, self.token_budget, self.cost, overrun)
+        budget = Budget(self.budget, self.token_budget, self.cost)
         sender = Sender(dialect, connection, budget, self.timeout, self.retries)
         is_opened = None if api.self_hosted and self.route == "chat" else False
         thinking = Thinking(sender, self.thinking, room_to_think(self), is_opened)
@@ -204,6 +209,7 @@ def openai_api(name: str, thinking: bool | None) -> Api:
         limits=(LIMITS[1:], LIMITS[:1]),
         refused=("temperature", "top_p") if always_thinks or thinking else (),
         switch=effort_switch(thinking),
+        thinks=always_thinks is not None,
     )
 
 

@@ -20,14 +20,10 @@ class Budget:
     """A limit on money and tokens, which threads share."""
 
     def __init__(
-        self,
-        money: float | None,
-        tokens: int | None,
-        cost: Callable[[int, int], float | None],
-        overrun: int = 0,
+        self, money: float | None, tokens: int | None, cost: Callable[[int, int], float | None]
     ) -> None:
         #: The most that a call has written past its limit, as where that does not bind reasoning.
-        self._overrun = overrun
+        self._overrun = 0
         self._money = money
         self._tokens = tokens
         self._cost = cost

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
-from codelantern.components.models.backend import Passage, Request, room_to_think
+from codelantern.components.models.backend import REASONING_ROOM, Passage, Request
 from codelantern.components.models.server.api import Api, effort_switch, template_switch
 from codelantern.components.models.server.backend import NEUTRAL, Server, openai_api
 from codelantern.marks import Permission
@@ -34,7 +34,7 @@ class Anthropic(Server):
         mode: dict[str, Any] = {"type": "disabled"}
         if self.thinking:
             # This API refuses adaptive thinking, also for the models that have it.
-            budget = max(room_to_think(self), _LEAST_CLAUDE_BUDGET)
+            budget = max(self.reasoning_tokens or REASONING_ROOM, _LEAST_CLAUDE_BUDGET)
             mode = {"type": "enabled", "budget_tokens": budget}
         # Earlier models take a temperature while they do not think, but no top_p beside it.
         refused = _SAMPLING if is_recent or self.thinking else ("top_p",)
@@ -54,7 +54,12 @@ class Gemini(Server):
     key_variable: ClassVar[str] = "GEMINI_API_KEY"
 
     def api(self) -> Api:
-        return Api(refused=("seed",), always={"top_p": 1.0}, switch=effort_switch(self.thinking))
+        return Api(
+            refused=("seed",),
+            always={"top_p": 1.0},
+            switch=effort_switch(self.thinking),
+            thinks=True,
+        )
 
 
 @register("model", "xai")
@@ -70,7 +75,7 @@ class XAI(Server):
             limits=(("max_completion_tokens",), ("max_tokens",)),
             refused=("stop",),
             switch=effort_switch(self.thinking),
-            reasons_past_limit=self.thinking is not False and "non-reasoning" not in self.name,
+            thinks="non-reasoning" not in self.name,
         )
 
 
@@ -90,6 +95,7 @@ class DeepSeek(Server):
         return Api(
             refused=("seed", *_SAMPLING) if thinks else ("seed",),
             switch={} if self.thinking is None else {"thinking": mode},
+            thinks=thinks,
         )
 
 

@@ -17,7 +17,7 @@ _LARGEST_REPLY = 64 * 2**20
 _PLACEHOLDER = re.compile(r".{,5}|[A-Za-z]{,11}")
 #: A key as servers quote it, with its middle or its start starred out.
 _MASKED = re.compile(r"[\w-]*\*{3,}[\w-]+|[\w-]+\*{3,}")
-#: An error shows no piece of the key that is this long.
+#: No piece of the key that is this long is shown or stored.
 _PIECE = 12
 
 
@@ -48,6 +48,7 @@ class Connection:
 
         self.address = address
         self._key = key
+        self._pieces = _pieces_of(key) if key else None
         #: Whether any call of this launch has had an answer.
         self.has_answered = False
         local = urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
@@ -93,18 +94,15 @@ class Connection:
 
     def without_key(self, text: str) -> str:
         """Return an answer without the key, which a server may echo."""
-        if not self._key or _PLACEHOLDER.fullmatch(self._key):
+        if not self._pieces or _PLACEHOLDER.fullmatch(self._key or ""):
             return text
-        return text.replace(self._key, "[key]")
+        return self._pieces.sub("[key]", text)
 
     def shown(self, text: str) -> str:
         """Return a server's words fit for a log: short, printable, and with no part of the key."""
         text = "".join(filter(str.isprintable, " ".join(text[:4000].split())))
-        if key := self._key:
-            starts = range(max(1, len(key) - _PIECE + 1))
-            pieces = "|".join(re.escape(key[start : start + _PIECE]) for start in starts)
-            text = re.sub(rf"(?:{pieces})[\w-]*", "[key]", text.replace(key, "[key]"))
-            text = _MASKED.sub("[key]", text)
+        if self._pieces:
+            text = _MASKED.sub("[key]", self._pieces.sub("[key]", text))
         return text[:400]
 
     def _no_response(self, error: BaseException, timeout: float) -> NoResponse:
@@ -126,6 +124,13 @@ class Connection:
         request.headers["host"] = urlsplit(self.address).netloc
         if self._key:
             request.headers["authorization"] = f"Bearer {self._key}"
+
+
+def _pieces_of(key: str) -> re.Pattern[str]:
+    """Return a pattern for the key, and for what is left of it where a text was cut."""
+    starts = range(max(1, len(key) - _PIECE + 1))
+    pieces = "|".join(re.escape(key[start : start + _PIECE]) for start in starts)
+    return re.compile(rf"{re.escape(key)}|(?:{pieces})[\w-]*")
 
 
 def _read(response: Any, deadline: float) -> Response | NoResponse:

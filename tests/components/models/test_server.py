@@ -177,6 +177,7 @@ def test_a_run_stops_at_its_budget_resumes_and_writes_no_key(cli, study, scripte
     "reply",
     [
         f"# Bearer {SECRET}",
+        chat("length", content=SECRET[:-1]),
         (200, json.dumps(chat(content=SECRET)).replace("-", r"\u002d").encode()),
         (200, {"headers": SECRET}),
         (400, {"error": {"message": f"Flagged, with {SECRET[:13]}..."}}),

@@ -86,11 +86,13 @@ def test_a_name_that_may_change_its_weights_needs_a_revision():
         providers.DeepSeek("deepseek-flash")
 
 
-def test_reasoning_that_no_limit_binds_is_in_the_budget_from_the_first_call(scripted):
+@pytest.mark.parametrize("provider", [providers.XAI, providers.Gemini, providers.DeepSeek])
+def test_a_model_that_is_known_to_think_has_that_in_its_budget_from_the_start(scripted, provider):
     server = scripted("x")
     with pytest.raises(Stopped, match="token_budget"):
-        at(server, providers.XAI, token_budget=5000).generate([GREEDY])
+        at(server, provider, token_budget=5000).generate([GREEDY])
     assert not server.bodies
+    assert at(server, provider, token_budget=5000, thinking=False).generate([GREEDY])[0].text == "x"
 
 
 def test_openrouter_finds_which_setting_no_provider_takes(scripted):
