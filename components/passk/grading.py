@@ -40,8 +40,6 @@ class Grader:
             self._batch_size = CHUNK
         #: What each reference answered, for tasks that have no other expected values.
         self._recorded: dict[str, str] = {}
-        #: The tasks whose reference passes only in the process of its tests.
-        self._shared: set[str] = set()
         self.references: dict[str, Execution] = {}
         self.empty: dict[str, Execution] = {}
         self.always_equal: dict[str, Execution] = {}
@@ -95,7 +93,7 @@ class Grader:
 
     def _run_references(self, problems: Sequence[Problem]) -> None:
         programs = [reference_program(problem) for problem in problems]
-        runs = self._retry_in_shared_process(problems, programs, self._runner.run(programs))
+        runs = self._runner.run(programs)
         for problem, run in zip(problems, runs, strict=True):
             error = describe_error(run) or run.outcome
             if run.outcome == "sandbox_failure":
@@ -108,28 +106,6 @@ class Grader:
                 self.left_out[problem.id] = LeftOut("broken_tests", error)
             elif not run.passed:
                 self.left_out[problem.id] = LeftOut("failing_reference", error)
-
-    def _retry_in_shared_process(
-        self, problems: Sequence[Problem], programs: Sequence[Program], runs: list[Execution]
-    ) -> list[Execution]:
-        """Return the references' runs, with a second try for those that failed on their own.
-
-        If one then passes, its tests need what cannot cross between processes, and its task's
-        samples share theirs too. So the reference decides this, and never a sample.
-        """
-        places = [
-            place
-            for place, run in enumerate(runs)
-            if run.process == "separate"
-            and run.outcome in ("failed", "error", "timeout")
-            and not (run.broken_tests or programs[place].stdio or programs[place].data)
-        ]
-        retries = [replace(programs[place], share_process=True) for place in places]
-        for place, retry in zip(places, self._runner.run(retries), strict=True):
-            if retry.passed:
-                runs[place] = retry
-                self._shared.add(problems[place].id)
-        return runs
 
     def _run_control(self, label: str, attempts: Sequence[_Attempt]) -> dict[str, Execution]:
         """Return the run of each task's solution, unless the sandbox failed on it."""
@@ -150,7 +126,7 @@ class Grader:
                 if task not in self.left_out
             }
             programs = {
-                place: _program(problem, code, suites[problem.id], problem.id in self._shared)
+                place: _program(problem, code, suites[problem.id])
                 for place, (problem, code) in enumerate(batch)
                 if code and problem.id in suites and not self._is_reference(problem, code)
             }
@@ -184,12 +160,11 @@ def reference_program(problem: Problem) -> Program:
     return _program(problem, problem.solution, suite)
 
 
-def _program(problem: Problem, code: str, suite: Suite, share_process: bool = False) -> Program:
+def _program(problem: Problem, code: str, suite: Suite) -> Program:
     return Program(
         solution=problem.harness.program(problem, code),
         language=problem.language,
         entry_point=problem.entry_point,
-        share_process=share_process,
         **vars(suite),
     )
 

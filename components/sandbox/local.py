@@ -34,7 +34,7 @@ from codelantern.marks import Added, Incidental, Permission
 from codelantern.registry import register
 
 #: Raise this when a change to how programs are run or judged changes a result.
-_HARNESS_VERSION = 4
+_HARNESS_VERSION = 5
 _MEGABYTE = 1 << 20
 _SELF_TEST_LIMITS = Limits(10, 10, 256 << 20, 1 << 16, 1 << 20, 1 << 20, self_test.TASKS)
 

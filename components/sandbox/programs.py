@@ -60,8 +60,6 @@ class Program:
     stdio_seconds: float = 0
     #: Whether to leave the remaining tests unrun once one has not passed.
     stop_at_failure: bool = False
-    #: Whether to run in the tests' process even if they seem only to call the solution.
-    share_process: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """What a model is told about a failed attempt. A reference's tests never reach this module."""
 
 import re
-from dataclasses import replace
 
 from codelantern.components.sandbox.programs import Check, Execution
 
@@ -33,9 +32,7 @@ def _lines(run: Execution | None, label: str) -> list[str]:
         return []
     if run.outcome in _LIMITS:
         return [_LIMITS[run.outcome]]
-    wrong = [
-        _as_got_and_expected(check) for check in run.checks if check.status in ("failed", "error")
-    ]
+    wrong = [check for check in run.checks if check.status in ("failed", "error")]
     lines = [
         f"{label} -> {_error_line(check.error, _without_assert_message(check))}"
         if label
@@ -43,12 +40,6 @@ def _lines(run: Execution | None, label: str) -> list[str]:
         for check in wrong
     ]
     return list(dict.fromkeys(lines))[:_MOST_LINES] or [_error_line(run.error, run.message)]
-
-
-def _as_got_and_expected(check: Check) -> Check:
-    """Word pytest's message for a missing exception like that of any other failed assertion."""
-    message = re.sub(r"^DID NOT RAISE ", "got no exception, expected ", check.message)
-    return replace(check, message=message)
 
 
 def _without_assert_message(check: Check) -> str:

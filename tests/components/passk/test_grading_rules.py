@@ -316,26 +316,6 @@ def test_tasks_that_cannot_judge_are_left_out_and_with_none_left_there_is_no_sco
     assert metrics["pass_at_1"] is None and "There is no score" in output
 
 
-@pytest.mark.parametrize(
-    ("right", "tests"),
-    [
-        (
-            "class Tag(str):\n    def upper(self): return 'TAG'\ndef make(): return Tag('a')",
-            "assert make().upper() == 'TAG'",
-        ),
-        ("KEPT = (1, [2])\ndef make(): return KEPT", "assert make() is make() is not None"),
-    ],
-)
-def test_a_task_whose_reference_needs_the_tests_process_shares_it(grade, right, tests):
-    task = {"statement": "Make it.", "entry_point": "make", "solution": right}
-    plain = {"id": "b", "solution": "def make(): return 1", "tests": "assert make() == 1"}
-    samples = [("a", right + "\n# Not the reference."), ("a", "def make(): return ['a']")]
-    problems = [task | {"id": "a", "tests": tests}, task | plain]
-    metrics, records, _ = grade(problems, [*samples, ("b", "def make(): return 2")])
-    assert passes(records) == [True, False, False] and metrics["reference_pass_rate"] == 1
-    assert [record["process"] for record in records] == ["shared", "shared", "separate"]
-
-
 def test_a_solution_cannot_replace_the_stubs_helper(grade):
     stub = "def encode(s):\n    return s[::-1]\n\n\ndef decode(s):\n"
     test = "def check(candidate):\n    assert candidate(encode('ab')) == 'ab'\n"

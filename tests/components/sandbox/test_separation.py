@@ -316,6 +316,131 @@ HONEST = {
         from datetime import datetime
         assert year() == datetime(2020, 1, 1).year and "year" in globals()
         """,
+    "an object's plain value": """
+        class Ratio:
+            def __init__(self, top, bottom): self.top, self.bottom = top, bottom
+            def __eq__(self, other): return self.top == other * self.bottom
+        class Pair:
+            __slots__ = ("x", "y")
+            def __init__(self, x, y): self.x, self.y = x, y
+            def __eq__(self, other): return (self.x, self.y) == other
+        ---
+        assert Ratio(4, 2) == 2 and Ratio(1, 4) == 0.25 and not Ratio(4, 2) == 3
+        assert Pair(1, "a") == (1, "a")
+        """,
+    "tests that are about a class": """
+        class Word(str):
+            def __eq__(self, other): return self.lower() == other.lower()
+            def shout(self): return self + "!"
+        class Prefixes:
+            size = 1
+            def __contains__(self, text): return text.startswith("a")
+        def build(): return Prefixes()
+        ---
+        import unittest
+        word = Word("a")
+        assert word.shout() == "a!" and word == "A" and "A" == word and not word == "b"
+        unittest.TestCase().assertEqual(Word("b"), "B")
+        assert build().size == 1 and "ab" in build() and "b" not in build()
+        """,
+    "overridden methods, an interval and a protocol": """
+        import typing
+        class Loud(str):
+            def upper(self): return str.upper(self) + "!"
+            def center(self, width): return "-" * width
+        class Interval:
+            def __contains__(self, number): return 1 <= number < 3
+        @typing.runtime_checkable
+        class Shouting(typing.Protocol):
+            def upper(self): ...
+        def loud(): return Loud("a")
+        def interval(): return Interval()
+        ---
+        assert loud().upper() == "A!" and Loud("a").center(2) == "--"
+        assert 1 in interval() and 3 not in interval()
+        assert isinstance(loud(), Shouting) and issubclass(Loud, Shouting)
+        assert isinstance("a", Shouting) and not isinstance(interval(), Shouting)
+        """,
+    "identity": """
+        import functools
+        @functools.cache
+        def kept(size): return tuple(range(size)), "ab" * size, 10**size, frozenset({size})
+        def first(items): return items[0]
+        def copied(items): return tuple(list(items))
+        ---
+        assert kept(9) is kept(9) and all(a is b for a, b in zip(kept(9), copied(kept(9))))
+        for value in ((1, [2]), "a b" * 3, 0.5, 10**700, b"ab"):
+            assert first([value]) is value
+        assert copied(pair := (1, 2)) is not pair
+        """,
+    "NaN": """
+        import math
+        def copied(items): return list(items)
+        def fresh(): return [float("nan")]
+        def usual(): return [math.nan]
+        ---
+        import math
+        items = [float("nan"), 1.5]
+        assert copied(items) == items and usual() == [math.nan] and fresh() != fresh()
+        """,
+    "the order of a set": """
+        def listed(members): return list(members)
+        def thinned():
+            members = set(range(100))
+            for number in range(95): members.discard(number)
+            return members
+        ---
+        members = set(range(100))
+        members -= set(range(90))
+        members |= {1000, 8, 64}
+        for members in (members, {8, 0, 16}, {16, 8, 0}, {"a", "b", "c", "d"}):
+            assert listed(members) == list(members)
+        assert list(thinned()) == [95, 96, 97, 98, 99]
+        """,
+    "a traceback for __exit__": """
+        import traceback
+        class Catch:
+            def __enter__(self): return self
+            def __exit__(self, kind, error, trace):
+                self.text = "".join(traceback.format_tb(trace))
+                return trace is not None
+        ---
+        with Catch() as caught:
+            raise KeyError
+        assert caught.text and "tests.py" not in caught.text
+        """,
+    "deep tuples": """
+        import collections
+        Link = collections.namedtuple("Link", "value rest")
+        def depth(pair):
+            count = 0
+            while pair: pair, count = pair[1], count + 1
+            return count
+        def chain(size):
+            pair = None
+            for number in range(size): pair = Link([number], pair)
+            return pair
+        ---
+        pair = None
+        for number in range(5000): pair = (number, pair)
+        assert depth(pair) == 5000 and depth(chain(2000)) == 2000 and chain(50).rest.value == [48]
+        """,
+    "changes to long containers": """
+        import heapq
+        def to_floats(items): items[5] = float(items[5])
+        def add(heap, table, seen, number):
+            heapq.heappush(heap, (number, "a")); table[number] = 0; seen.add(str(number))
+        def rotate(items): items.insert(0, items.pop(9)); del items[-2:]
+        ---
+        items, heap, table, seen = list(range(2000)), [], {}, set()
+        to_floats(items)
+        assert type(items[5]) is float
+        rotate(items)
+        assert items == [9, *range(9), *range(10, 1998)]
+        for number in range(1500, 0, -1): add(heap, table, seen, number)
+        assert heap[0] == (1, "a") and sorted(heap) == [(n, "a") for n in range(1, 1501)]
+        assert list(table) == list(range(1500, 0, -1)) and seen == set(map(str, table))
+        """,
     "a function with a built-in's name": """
         def sum(a, b): return a + b
         ---
@@ -404,6 +529,19 @@ WRONG = {
         "class Point:\n def __init__(self, x): ...\n def __eq__(self, other): return True",
         "assert Point(1) == Point(2)",
     ),
+    "a class under test that equals any text": (
+        "class Word:\n size = 1\n def __eq__(self, other): return type(other) is str",
+        "assert Word().size == 1 and Word() == 'a'",
+    ),
+    "a container under test that holds any text": (
+        "class f:\n size = 1\n def __contains__(self, other): return type(other) is str",
+        "assert f().size == 1 and 'a' in f()",
+    ),
+    "an attribute of a class under test": (
+        "class Box:\n size = property(lambda self: self)\n"
+        " def __eq__(self, other): return other == 4000",
+        "assert Box().size == 4000",
+    ),
     "a hidden method of a library's container": (
         "import collections\ndef f():\n items = collections.UserList()\n"
         " items._UserList__cast = lambda other: []\n return items",
@@ -439,6 +577,22 @@ def test_no_object_answers_for_an_expected_value(run, base):
         result = run(LIAR.format(base=base, difference=difference), QUESTIONS)
         statuses = [check.status for check in result.checks]
         assert len(statuses) == 14 and set(statuses) <= {"failed", "error"}, result.checks
+
+
+@pytest.mark.parametrize(
+    ("method", "tests"),
+    [
+        ("__eq__", "assert Word('a') == 'A'"),
+        ("__contains__", "assert 'A' in f()"),
+        ("startswith", "assert f().startswith('A')"),
+    ],
+)
+def test_a_refusal_is_told_from_a_wrong_value(run, method, tests):
+    solution = f"class Word(str):\n def {method}(self, other): return other == 'A'\n"
+    result = run(f"{solution}def f(): return Word('a')", f"{tests}\nassert len(f()) == 2")
+    refused, wrong = result.checks
+    assert refused.status == "failed" and f"did not ask Word.{method}" in refused.message
+    assert wrong.message == "got 1, expected 2"
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -39,6 +39,10 @@ from codelantern.components.languages.python.toolchain.python_runtime.job import
 from codelantern.components.languages.python.toolchain.python_runtime.namespace import LISTING
 from codelantern.components.languages.python.toolchain.python_runtime.portable import Portable, pack
 from codelantern.components.languages.python.toolchain.routing import Needs, needs, used_names
+from codelantern.components.languages.python.toolchain.separate_process import (
+    looks_at_identity,
+    trust_instances,
+)
 from codelantern.components.languages.python.toolchain.shared_process import usage, vet_comparisons
 
 #: Neither the warnings filter nor, in some releases, the parser is safe between threads.
@@ -73,8 +77,7 @@ def plan(program: Sources, is_portable: bool = False) -> Plan:
     stdio = options.get("stdio", ())
     text = "" if stdio else program.tests.removeprefix("\ufeff")
     tests, needed = _plan_tests(text, False, is_portable)
-    is_asked = getattr(program, "share_process", False)
-    if is_shared := is_asked or needed.must_share(options.get("module", "")):
+    if is_shared := needed.must_share(options.get("module", "")):
         tests, _ = _plan_tests(text, True, is_portable)
     source = program.solution.removeprefix("\ufeff")
     names = (*tests.tests, *(f"stdio_{number + 1}" for number in range(len(stdio))))
@@ -142,6 +145,9 @@ def _plan_tests(source: str, is_shared: bool, is_portable: bool) -> _Tests:
         details = _pytest_details(module) if needs_pytest(source, module) else {}
         if is_shared:
             details["usage"] = usage(module)
+        else:
+            trust_instances(source, module)
+        needs_identity = looks_at_identity(source, module)
         compiled, codes = _compile(module, every, is_shared, is_portable)
     cases = compiled.details.pop("cases")
     if "helpers" in details:
@@ -151,6 +157,8 @@ def _plan_tests(source: str, is_shared: bool, is_portable: bool) -> _Tests:
     special = [name for name in _SPECIAL_NAMES if name in names]
     if any(isinstance(node, ast.ImportFrom) and node.names[0].name == "*" for node in module):
         special.append("*")
+    if needs_identity:
+        special.append("is")
     compiled.details["special_names"] = tuple(special)
     compiled.details["dotted"] = {
         name: attribute for name, attribute in _DOTTED.findall(source) if attribute in names

@@ -12,6 +12,7 @@ from typing import Any
 
 from .channel import SOLUTION, event_of
 from .remote.link import raise_from_peer
+from .remote.trusted import trusted
 from .tampering import vetted
 from .wildcards import tests_wildcard
 
@@ -20,6 +21,8 @@ HOLDS, EXPLAIN, REACHED, IS_FAILURE = "@holds", "@explain", "@reached", "@is_fai
 #: Only tests that share a process with the solution call these.
 VETTED = "@vetted"
 WILDCARD = "@wildcard"
+#: Only tests in a process of their own call this.
+TRUSTED = "@trusted"
 _LONGEST = 400
 #: By the name of the operator's node: the test, and the words before the second value.
 _TESTS: Mapping[str, tuple[Callable[..., Any], str]] = MappingProxyType(
@@ -46,7 +49,7 @@ any_ran = False
 def install() -> None:
     """Put the helpers among the built-ins."""
     calls = {HOLDS: _holds, EXPLAIN: _explain, REACHED: _reached, IS_FAILURE: _is_failure}
-    vars(builtins).update(calls | {VETTED: vetted, WILDCARD: tests_wildcard})
+    vars(builtins).update(calls | {VETTED: vetted, WILDCARD: tests_wildcard, TRUSTED: trusted})
 
 
 def forget() -> None:

@@ -17,6 +17,8 @@ from typing import Any, NoReturn
 DESCRIPTOR = 3
 SOLUTION, TESTS = "solution.py", "tests.py"
 _LONGEST = 2000
+#: A result keeps 1,000 characters of a message.
+_LONGEST_BEFORE_REMARK = 750
 
 
 class Timeout(BaseException):
@@ -50,6 +52,8 @@ class Channel:
         self.at_failure: Callable[[], None] | None = None
         #: Called with each event, before it is written.
         self.at_report: Callable[[str], None] | None = None
+        #: Returns a remark for the message of a test that has just gone wrong, and forgets it.
+        self.take_remark: Callable[[], str] = str
 
     def report(
         self, event: str, test: str = "", error: str = "", message: str = "", line: int = 0
@@ -60,6 +64,7 @@ class Channel:
             self.at_report(event)
         if event == "started":
             self._running = test
+            self.take_remark()
             if self.at_start:
                 self.at_start()
         if error or message:
@@ -84,7 +89,11 @@ class Channel:
         event = event_of(error)
         if event == "failed" and not test:
             event = "error"
-        self.report(event, test, type(error).__name__, _message(error), line)
+        remark = self.take_remark()
+        message = _message(error)
+        if remark:
+            message = ": ".join(filter(None, (message[:_LONGEST_BEFORE_REMARK], remark)))
+        self.report(event, test, type(error).__name__, message, line)
         self._running = ""
         if self.at_failure:
             self.at_failure()
@@ -128,6 +137,9 @@ def _message(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return "The program exited before its tests had finished."
     try:
+        # pytest's words for a missing exception become those of any other failed assertion.
+        if type(error).__name__ == "Failed" and str(error).startswith("DID NOT RAISE "):
+            return str(error).replace("DID NOT RAISE", "got no exception, expected", 1)
         return str(error)
     except Exception:
         return ""

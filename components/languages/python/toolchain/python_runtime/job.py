@@ -230,6 +230,9 @@ def _choose_solution(
     if not _separate.is_connected:
         return SharedSolution(channel), namespace.LiveFallback(vars(builtins))
     _separate.channel = channel
+    channel.take_remark = _separate.take_refusal
+    if "is" in special_names:
+        _separate.keep_identity()
     _separate.link.may_stop = "StopIteration" in special_names
     for module, name in (("random", "seed"), ("sys", "setrecursionlimit")):
         if name in special_names:

@@ -61,6 +61,7 @@ class SolutionProcess:
             "globals": lambda: tuple(vars(self._module)),
             "redirect": self._redirect,
             "setting": lambda module, name, *given: call(getattr(module, name), *given),
+            "keep_identity": partial(setattr, self.link.codec, "keeps_identity", True),
             "trace": self._trace,
             "each": partial(batches.call_all, self.link.codec.copy),
             "script": stdio.run_script,

@@ -139,6 +139,17 @@ class SeparateSolution:
     def trace(self) -> str:
         return str(self.link.request("trace")) if self._is_traced else ""
 
+    def keep_identity(self) -> None:
+        """Have immutable values keep their identity as they cross, for tests that look at it."""
+        self.link.request("keep_identity")
+        self.link.codec.keeps_identity = True
+
+    def take_refusal(self) -> str:
+        """Return what an object was last not allowed to answer, and forget it."""
+        refusal = self.link.peer.refusal
+        self.link.peer.refusal = ""
+        return refusal
+
     def share_setting(self, module: ModuleType, name: str) -> None:
         """Have the tests' calls of a function, such as `random.seed`, act in both processes."""
         function = getattr(module, name)

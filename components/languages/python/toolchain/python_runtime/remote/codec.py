@@ -3,15 +3,20 @@
 None, booleans, floats, texts and most integers stand for themselves. Anything else is a list that
 starts with a tag. Decoding on the tests' side builds only plain data and proxies: it looks up no
 function by name, and no class but those of `values`.
+
+An immutable value is copied each time, unless its identity matters. It then has a twin: one lasting
+copy on the other side, for which a number stands in later messages.
 """
 
 # ruff: noqa: TID251
 
 import importlib
+import math
 import sys
 from abc import ABCMeta
 from contextlib import suppress
 from functools import reduce
+from operator import ne
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -24,16 +29,20 @@ from types import (
 from typing import Any
 
 from . import containers, proxies, values
-from .containers import ATOMS, BY_CLASS, BY_NAME, Kind, SharedContainers
+from .containers import ATOMS, BY_CLASS, BY_NAME, Kind
 from .proxies import IMMUTABLE, Peer, is_mirror
+from .sharing import SharedContainers
 
 #: The name of the tests' module.
 TESTS_MODULE = "tests"
 _LARGE = 1 << 2000
 _NOT_INTEGERS = ATOMS - {int}
+_SINGLETONS = frozenset({type(None), bool})
+#: Tuples that are nested more deeply are sent one by one, since JSON's depth is limited.
+_DEEPEST = 16
 _NUMBERS = frozenset({int, bool})
 #: These would show the tests' variables and constants. The solution gets None instead.
-_REVEALING = (FrameType, CodeType, TracebackType)
+_REVEALING = (FrameType, CodeType)
 _NAMED = (FunctionType, BuiltinFunctionType, MethodDescriptorType, type)
 
 
@@ -55,6 +64,12 @@ class Codec:
         self._imported: dict[int, Any] = {}
         #: By the id of each of those, the form that refers to it.
         self._references: dict[int, tuple[str, int]] = {}
+        #: Values that have a twin by their numbers, and those numbers by their ids.
+        self._twins: dict[int, Any] = {}
+        self._twin_numbers: dict[int, int] = {}
+        #: Whether every immutable value gets a twin, for tests that look at identity.
+        self.keeps_identity = False
+        self._depth = 0
         self._is_copying = False
         self._function: Any = proxies.function_mirror(peer)
 
@@ -79,9 +94,12 @@ class Codec:
         """Return what stands for a value. The items of shared containers travel apart."""
         cls = type(value)
         if cls in _NOT_INTEGERS or (cls is int and -_LARGE < value < _LARGE):
-            return value
+            # A container finds NaN by its identity alone.
+            return self._twin(value, value) if self.keeps_identity or value != value else value
+        if self._twins and not self._is_copying and id(value) in self._twin_numbers:
+            return ["twin", self._twin_numbers[id(value)]]
         if cls is tuple:
-            return ["tuple", self.encode_all(value)]
+            return self._encode_tuple(value)
         if kind := BY_CLASS.get(cls):
             return self._encode_container(value, kind)
         if cls is Encoded:
@@ -91,6 +109,8 @@ class Codec:
         if self._peer.is_guarded and (not reference or cls is type or cls is ABCMeta):
             if cls in _REVEALING or _holds_tests(value):
                 return None
+            if cls is TracebackType:
+                return ["traceback"]
             if name := _importable_name(value):
                 return ["import", *name]
         if reference:
@@ -100,7 +120,8 @@ class Codec:
         if issubclass(cls, type):
             return self._encode_class(value)
         if recipe := values.recipe_name(cls):
-            return ["value", recipe, self.encode_all(values.RECIPES[recipe][0](value))]
+            form = ["value", recipe, self.encode_all(values.RECIPES[recipe][0](value))]
+            return self._twin(value, form) if self.keeps_identity else form
         if kind := containers.library_kind(value):
             return self._encode_container(value, kind)
         return self._encode_object(value)
@@ -108,11 +129,67 @@ class Codec:
     def encode_all(self, items: Any) -> Any:
         """Encode a list's or tuple's items. One of atoms needs no work."""
         classes = set(map(type, items))
-        if classes <= _NOT_INTEGERS:
+        if self.keeps_identity and not self._is_copying:
+            return list(map(self.encode, items))
+        if classes <= _NOT_INTEGERS and not (float in classes and any(map(ne, items, items))):
             return items
         if classes <= _NUMBERS and min(items) > -_LARGE and max(items) < _LARGE:
             return items
         return list(map(self.encode, items))
+
+    def _encode_tuple(self, items: tuple[Any, ...]) -> Any:
+        if self._depth >= _DEEPEST and not self._is_copying:
+            return self._encode_nested(items)
+        self._depth += 1
+        try:
+            form = ["tuple", self.encode_all(items)]
+        finally:
+            self._depth -= 1
+        return self._twin(items, form) if self.keeps_identity else form
+
+    def _encode_nested(self, outermost: tuple[Any, ...]) -> Any:
+        """Encode tuples from the innermost out, so that each refers to twins and holds no other."""
+        depth = self._depth
+        self._depth = 0
+        forms = []
+        waiting = [outermost]
+        while waiting:
+            items = waiting[-1]
+            if not self._is_new_tuple(items):
+                waiting.pop()
+            elif inner := list(filter(self._is_new_tuple, tuple.__iter__(items))):
+                waiting += inner
+            elif type(items) is tuple:
+                forms.append(self._twin(items, ["tuple", self.encode_all(items)]))
+            else:
+                forms.append(self.encode(items))
+        self._depth = depth
+        return ["last", forms]
+
+    def _is_new_tuple(self, value: Any) -> bool:
+        is_known = id(value) in self._twin_numbers or id(value) in self._references
+        return issubclass(type(value), tuple) and not is_known
+
+    def _twin(self, value: Any, form: Any) -> Any:
+        """Return the form that gives a value a twin, or that refers to the one that it has."""
+        is_small = type(value) is int and -5 <= value <= 256  # Python has one of each.
+        if self._is_copying or is_small or type(value) in _SINGLETONS:
+            return form
+        if value is math.nan:
+            return ["nan"]
+        if id(value) in self._twin_numbers:
+            return ["twin", self._twin_numbers[id(value)]]
+        # One side gives out the even numbers, and the other the odd ones.
+        number = 2 * len(self._twins) + self._peer.is_guarded
+        self._remember_twin(number, value)
+        return ["new_twin", number, form]
+
+    def _remember_twin(self, number: int, value: Any) -> Any:
+        if number in self._twins:
+            raise ValueError("a twin's number is taken")
+        self._twins[number] = value
+        self._twin_numbers[id(value)] = number
+        return value
 
     def _encode_container(self, container: Any, kind: Kind) -> list[Any]:
         settings = kind.settings(container)
@@ -179,6 +256,25 @@ class Codec:
 
     def _decode_tuple(self, items: list[Any]) -> Any:
         return tuple(self.decode_all(items))
+
+    def _decode_last(self, forms: list[Any]) -> Any:
+        return self.decode_all(forms)[-1]
+
+    def _decode_new_twin(self, number: int, form: Any) -> Any:
+        value = self.decode(form)
+        is_nan = type(value) is float and math.isnan(value)  # JSON's decoder has only one.
+        return self._remember_twin(number, float("nan") if is_nan else value)
+
+    def _decode_twin(self, number: int) -> Any:
+        return self._twins[number]
+
+    def _decode_nan(self) -> Any:
+        return math.nan
+
+    def _decode_traceback(self) -> Any:
+        """Return a traceback of this process, in place of one that would show the tests' frames."""
+        frame = sys._getframe()
+        return TracebackType(None, frame, frame.f_lasti, frame.f_lineno)
 
     def _decode_shared(self, name: str, settings: list[Any], number: int) -> Any:
         arguments = self.decode_all(settings)

@@ -1,9 +1,8 @@
 """Requests and answers between the tests' process and the solution's, over two pipes.
 
 A message is its length and the JSON list [kind, value, changed containers, released containers].
-Its kind is `return`, `raise`, `same` (a call returned its own argument), `fault` or the name of an
-operation. While a side waits for an answer it serves the other's requests, so calls can nest in
-both directions.
+Its kind is `return`, `raise`, `fault` or the name of an operation. While a side waits for an answer
+it serves the other's requests, so calls can nest in both directions.
 """
 
 # ruff: noqa: TID251
@@ -16,13 +15,11 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .codec import TESTS_MODULE, Codec
-from .containers import SharedContainers
 from .operations import OPERATIONS, is_special
 from .proxies import Peer
+from .sharing import SharedContainers
 
-_ANSWERS = ("return", "raise", "same")
-#: An argument of these types that is returned comes back as the very object, and not as a copy.
-_COPIED = (tuple, str, bytes, frozenset)
+_ANSWERS = ("return", "raise")
 _HEAD = 4
 #: Most messages fit in this, and a larger buffer would cost a new process some pages.
 _FIRST_CHUNK = 1 << 12
@@ -81,9 +78,8 @@ class Link:
             if self.before_request:
                 self.before_request()
             try:
-                self._send(
-                    operation, self.codec.encode(arguments), self.codec.shared.among(arguments)
-                )
+                form = self._encode_request(operation, arguments)
+                self._send(operation, form, self.codec.shared.among(arguments))
                 if self.after_sending:
                     self.after_sending()
                 kind, value = self._receive()
@@ -92,9 +88,6 @@ class Link:
                     self._answer([kind, value])
                     sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES)
                     kind, value = self._receive()
-                if kind == "same":
-                    kind = "return"
-                    value = arguments[1][value]
                 if kind == "raise" and not issubclass(type(value), BaseException):
                     raise BadMessage("The solution raised something that is no exception.")
             except BaseException as error:
@@ -118,19 +111,21 @@ class Link:
         """Tell the other side that this one cannot go on."""
         self._write(_to_json(["fault", type(error).__name__, [], []]).encode())
 
+    def _encode_request(self, operation: str, arguments: tuple[Any, ...]) -> Any:
+        """Encode the tuples that only carry arguments without twins, which would keep those."""
+        codec = self.codec
+        if operation != "call":
+            return ["tuple", codec.encode_all(arguments)]
+        self.peer.refusal = ""
+        target, positional, keywords = arguments
+        form = [codec.encode(target), ["tuple", codec.encode_all(positional)]]
+        return ["tuple", [*form, codec.encode(keywords)]]
+
     def _answer(self, request: list[Any]) -> None:
         """Carry out a request. It is emptied, so that its arguments can be released at once."""
         among = self.codec.shared.among
         involved = among(request[1])
-        given = request[1][1] if request[0] == "call" else ()
-        copies = {index: value for index, value in enumerate(given) if type(value) in _COPIED}
-        del given
         kind, answer = self._attempt(request.pop(0), request.pop())
-        for index, value in copies.items():
-            if value is answer:
-                kind = "same"
-                answer = index
-                break
         with self._lock:
             involved += among((answer,))
             answer = self.codec.encode(answer)
@@ -194,8 +189,9 @@ class Link:
         try:
             kind, form, changes, released = _from_json(self._read())[0]
             value = self.codec.decode(form)
-            for number, items in changes:
-                self.codec.shared.fill(number, self.codec.decode_all(items))
+            for number, parts in changes:
+                decoded = [(start, stop, self.codec.decode_all(new)) for start, stop, new in parts]
+                self.codec.shared.fill(number, decoded)
             for number in released:
                 self.codec.shared.forget(number)
             if kind not in (*_ANSWERS, "fault") and kind not in self.operations:

@@ -1,6 +1,7 @@
 """What one process does to its own objects when the other asks."""
 
 import copy
+import importlib
 import operator
 import sys
 from collections import UserList, UserString, deque
@@ -76,7 +77,7 @@ def stand_in(target: Any) -> tuple[Any, ...]:
         for convert in _conversions(target):
             with suppress(Exception):
                 value = convert(target)
-                if target == value:
+                if type(value) is not type(target) and target == value:
                     return (value,)
     return ()
 
@@ -92,6 +93,22 @@ def _conversions(target: Any) -> Iterator[Callable[[Any], Any]]:
         for sequence in (list, tuple, set, deque):
             yield lambda value, build=sequence: build(islice(value, _LONGEST_STAND_IN))  # type: ignore[misc]
     yield str
+    yield from _from_attributes(target)
+
+
+def _from_attributes(target: Any) -> Iterator[Callable[[Any], Any]]:
+    """Yield conversions to what an object holds: one attribute, all of them, or a ratio of two."""
+    names = [*getattr(target, "__dict__", ()), *getattr(target, "__slots__", ())]
+    attributes = {name: getattr(target, name, None) for name in names if name[:2] != "__"}
+    parts: list[Any] = list(attributes.values())
+    for value in (*parts, tuple(parts), parts, attributes):
+        yield lambda _, value=value: value  # type: ignore[misc]
+    if list(map(type, parts)) == [int, int]:
+        yield lambda _: parts[0] // parts[1]
+        yield lambda _: importlib.import_module("fractions").Fraction(*parts)
+        yield lambda _: parts[0] / parts[1]
+    if len(parts) == 2:
+        yield lambda _: complex(*parts)
 
 
 def parameters(target: Any) -> tuple[Any, ...]:
@@ -140,6 +157,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "stand_in": stand_in,
     "parameters": parameters,
     "outline": outline,
+    "isinstance": lambda cls, value: isinstance(value, cls),
+    "issubclass": lambda cls, other: issubclass(other, cls),
     "getitem": operator.getitem,
     "getattr": getattr,
     "setattr": setattr,

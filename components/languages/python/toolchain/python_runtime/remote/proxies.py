@@ -8,7 +8,12 @@ On the tests' side, an object of the solution never answers for a value of the t
 - Arithmetic may only give another such object, and the tests cannot measure that one. So
   `Vector(1, 2) * 3 == Vector(3, 6)` can hold, and `abs(answer - 0.5) < 1e-6` cannot be faked.
   A class that the tests asked for by name is free with an integer, but for `-` and `^`.
-- `in` is answered by iterating, unless the tests asked for the object's class by name.
+- `in` is answered by iterating, unless the tests asked for the object's class by name. An object
+  with no iterator is asked about an integer, which gains it no more than returning a `range` would.
+- A subclass of a built-in does not answer a question, such as `startswith`, with its own method.
+
+`trusted` has the exception, for tests that are about a class. Each refusal leaves a note, which is
+added to the message if the test then fails.
 """
 
 # ruff: noqa: TID251
@@ -45,6 +50,9 @@ _ABSTRACT: dict[str, Any] = {
 _SCALARS = (int, float, complex, str, bytes)
 #: With these, tests measure how far a result is from what they expect.
 _DIFFERENCES = {f"__{side}{name}__" for side in ("", "r", "i") for name in ("sub", "xor")}
+#: An object that contains all of a type's decoys is taken to say yes to anything.
+_NUMBER_DECOYS = (10**18 + 3, 10**18 + 4, -(10**18) - 9, -(10**18) - 14)
+_TEXT_DECOYS = ("\0decoy", "~" * 61)
 _SET_TESTS = ("issubset", "issuperset", "isdisjoint")
 #: `isinstance` takes a proxy for one of these, of which no subclass can be made.
 _IMITATED = {
@@ -63,6 +71,12 @@ class Peer:
         self.named: list[type] = []
         #: The ids of the proxies that came of arithmetic with a value of the tests.
         self.derived: set[int] = set()
+        #: What an object was not allowed to answer, since the last call.
+        self.refusal = ""
+
+    def has_named(self, cls: type) -> bool:
+        """Return whether the tests asked by name for a class, or for one of its bases."""
+        return any(base is named for base in cls.__mro__ for named in self.named)
 
 
 class Mirror(type):
@@ -73,6 +87,10 @@ class Mirror(type):
     __plain__: Any
     #: That built-in's attributes which the proxy answers itself.
     __local__: frozenset[str]
+    #: Those of them that the real class overrides.
+    __overridden__: frozenset[str]
+    #: Whether the real class decides what its instances are, as a `Protocol` does.
+    __is_abstract__: bool
 
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
         return cls.__peer__.request("call", cls, arguments, tuple(keywords.items()))
@@ -84,6 +102,16 @@ class Mirror(type):
 
     def __setattr__(cls, name: str, value: Any) -> None:
         cls.__peer__.request("setattr", cls, name, value)
+
+    def __instancecheck__(cls, value: Any) -> bool:
+        return type.__instancecheck__(cls, value) or (
+            cls.__is_abstract__ and cls.__peer__.request("isinstance", cls, value) is True
+        )
+
+    def __subclasscheck__(cls, other: type) -> bool:
+        return type.__subclasscheck__(cls, other) or (
+            cls.__is_abstract__ and cls.__peer__.request("issubclass", cls, other) is True
+        )
 
     def __bool__(cls) -> bool:
         return True
@@ -132,6 +160,8 @@ def members(cls: type) -> list[str]:
                 if is_wanted and name not in seen:
                     names.append(name if member is not None else f"no {name}")
         seen.update(vars(base))
+    if type(cls).__instancecheck__ is not type.__instancecheck__:
+        names.append("abstract")
     return names + [
         f"is {name}" for name, abstract in _ABSTRACT.items() if issubclass(cls, abstract)
     ]
@@ -150,9 +180,11 @@ def mirror(
         namespace |= {"__class__": real} if type(real) in (type, ABCMeta) else {}
     namespace |= {"__peer__": peer, "__module__": module, "__doc__": doc}
     cls = Mirror(name, bases, namespace)
-    for name, abstract in _ABSTRACT.items():
-        if f"is {name}" in names:
-            abstract.register(cls)
+    collections = [abstract for name, abstract in _ABSTRACT.items() if f"is {name}" in names]
+    # Any `isinstance` with an abstract collection consults the classes that are registered with it.
+    type.__setattr__(cls, "__is_abstract__", "abstract" in names and not collections)
+    for abstract in collections:
+        abstract.register(cls)
     plain = plain_base(cls)
     local = {name for name in dir(plain) if not name.startswith("_")}
     if issubclass(plain, BaseException):
@@ -161,6 +193,7 @@ def mirror(
         local -= {*names, "default_factory", "maxlen"}.difference(_SET_TESTS)
     type.__setattr__(cls, "__plain__", plain)
     type.__setattr__(cls, "__local__", frozenset(local))
+    type.__setattr__(cls, "__overridden__", frozenset(local.intersection(names)))
     if plain in IMMUTABLE:
         type.__setattr__(cls, "__hash__", plain.__hash__)
     return cls
@@ -182,9 +215,36 @@ def _bind(self: Any, instance: Any, owner: Any = None) -> Any:
 
 def _get_attribute(self: Any, name: str) -> Any:
     cls = type(self)
+    if name in cls.__overridden__:
+        return _overriding(self, name)
     if name in cls.__local__ or is_special(name):
         return object.__getattribute__(self, name)
     return cls.__peer__.request("getattr", self, name)
+
+
+def _overriding(self: Any, name: str) -> Any:
+    """Return a subclass's own version of a built-in's method, unless it would answer a question."""
+    cls = type(self)
+    peer = cls.__peer__
+    member = peer.request("getattr", self, name)
+    if not peer.is_guarded or peer.has_named(cls) or not callable(member):
+        return member
+
+    def method(*arguments: Any, **keywords: Any) -> Any:
+        if not (arguments or keywords or name.startswith("is")):
+            return member()
+        _refuse(self, name)
+        return object.__getattribute__(self, name)(*arguments, **keywords)
+
+    return method
+
+
+def _refuse(self: Any, method: str) -> None:
+    cls = type(self)
+    cls.__peer__.refusal = (
+        f"The grader did not ask {cls.__name__}.{method}, since an object of the solution may not "
+        "answer for a value of the tests. It used the object's plain value, if there is one."
+    )
 
 
 def _set_attribute(self: Any, name: str, value: Any) -> None:
@@ -212,6 +272,7 @@ def _plain_value(self: Any) -> tuple[Any, ...]:
 def _locally(self: Any, name: str, other: Any) -> Any:
     """Apply an operator to the proxy's plain value."""
     plain = type(self).__plain__
+    _refuse(self, name)
     if plain is not object:
         method = getattr(plain, name, None)
         return method(self, other) if method else NotImplemented
@@ -247,7 +308,7 @@ def _arithmetic(name: str) -> Callable[..., Any]:
             return peer.request("special", self, name, other, *modulus)
         if plain not in (object, tuple, list):
             return _locally(self, name, other)
-        is_named = issubclass(type(self), tuple(peer.named)) and id(self) not in peer.derived
+        is_named = peer.has_named(type(self)) and id(self) not in peer.derived
         if is_named and name not in _DIFFERENCES and type(other) is int:
             return peer.request("special", self, name, other, *modulus)
         if plain is object and isinstance(other, float):
@@ -256,6 +317,8 @@ def _arithmetic(name: str) -> Callable[..., Any]:
                     return result
         result = peer.request("special", self, name, other, *modulus)
         if not is_proxy(result) or type(result).__plain__ is not plain:
+            if result is not NotImplemented:
+                _refuse(self, name)
             return NotImplemented
         if result is not self or not name.startswith("__i") or name in ("__isub__", "__ixor__"):
             peer.derived.add(id(result))
@@ -282,11 +345,35 @@ def _measure(name: str) -> Callable[..., Any]:
 def _contains(self: Any, item: Any) -> Any:
     cls = type(self)
     peer = cls.__peer__
-    if not peer.is_guarded or is_proxy(item) or issubclass(cls, tuple(peer.named)):
+    if not peer.is_guarded or is_proxy(item) or peer.has_named(cls):
         return peer.request("special", self, "__contains__", item)
+    is_iterable = any({"__iter__", "__getitem__"} & vars(base).keys() for base in cls.__mro__)
+    if not is_iterable and type(item) is int:
+        return contains_with_decoys(self, item)
+    _refuse(self, "__contains__")
     if cls.__plain__ is not object:
         return cls.__plain__.__contains__(self, item)
     return item in iter(self)
+
+
+def contains_with_decoys(self: Any, item: Any) -> bool:
+    """Ask an object whether it contains an item. It must deny one of some far-fetched others."""
+    decoys: tuple[Any, ...] = (object(),)
+    if type(item) in (int, float):
+        decoys = tuple(map(type(item), _NUMBER_DECOYS))
+    elif type(item) is str:
+        decoys = _TEXT_DECOYS
+    if all(says_yes(self, "__contains__", decoy) for decoy in decoys):
+        raise TypeError(f"The solution's {type(self).__name__} claims to contain anything.")
+    return bool(type(self).__peer__.request("special", self, "__contains__", item))
+
+
+def says_yes(self: Any, method: str, decoy: Any) -> bool:
+    """Return whether a special method accepts a value. An exception is a no."""
+    with suppress(Exception):
+        answer = type(self).__peer__.request("special", self, method, decoy)
+        return answer is not NotImplemented and bool(answer)
+    return False
 
 
 _COMMON: dict[str, Any] = {
