@@ -70,7 +70,7 @@ def read_controls(path: Path, benchmark: Sequence[Problem], context: Context) ->
     for control in controls:
         prompts = (_filled(template, control) for template in usual)
         prompt = next(filter(None, prompts), None)
-        context.counts["skipped_prompt_of_benchmark"] += prompt is None
+        context.counts["skipped_prompt_of_benchmark"] += not (prompt or control.prompt.chat)
         # One that all tasks share holds nothing of a task, such as HumanEvalPack's imports.
         is_shared = len(harnesses) == 1 < len(sample) and control.harness == Harness()
         harness = sample[0].harness if is_shared else control.harness
