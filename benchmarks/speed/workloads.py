@@ -109,6 +109,14 @@ def passk(folder, size, data):
     return f"data.path={problems} study.samples={table(samples, folder / 'samples.jsonl')}"
 
 
+@workload("tasks", 6, 40)
+def contamination(folder, size, data):
+    tasks = json_lines(data / "mbpp/mbpp.jsonl")[: 2 * size]
+    benchmark = table(tasks[::2], folder / "benchmark.jsonl")
+    controls = table(tasks[1::2], folder / "controls.jsonl")
+    return f"data.path={benchmark} study.controls={controls} model=scripted"
+
+
 @workload("calls", 20, 400)
 def bench(folder, size, data):
     return f"model=simulated study.max_calls={size}"

@@ -15,8 +15,8 @@ from itertools import islice
 
 from codelantern.components.audit.evidence import Evidence, FilledGap
 from codelantern.components.audit.likelihoods import Likelihoods, Scores, TextLikelihoods, scores
-from codelantern.components.audit.masking import Gap, Masking
-from codelantern.components.audit.matchers import Matcher
+from codelantern.components.audit.masking import AllOccurrences, Gap, Masking
+from codelantern.components.audit.matchers import EditMatcher, Matcher
 from codelantern.components.audit.prompting import GapPrompt
 from codelantern.components.audit.sampling import Sample
 from codelantern.components.code.elements import find_elements
@@ -25,7 +25,17 @@ from codelantern.components.models.backend import Backend, Completion, Failure, 
 from codelantern.components.models.calls import Caller, Work
 from codelantern.context import Context
 
-__all__ = ["Evidence", "GapPrompt", "Measurement", "Sample", "sample_of"]
+__all__ = [
+    "AllOccurrences",
+    "EditMatcher",
+    "Evidence",
+    "FilledGap",
+    "Gap",
+    "GapPrompt",
+    "Measurement",
+    "Sample",
+    "sample_of",
+]
 
 _MAX_TOKENS = 48
 

@@ -15,14 +15,16 @@ from codelantern.components.bench.evaluation.budget import Budget
 from codelantern.components.bench.evaluation.roles import basis, check_roles, forecast
 from codelantern.components.bench.evaluation.rounds import Rounds, callers_of
 from codelantern.components.bench.evaluation.workflow import Workflow
+from codelantern.components.bench.memory import Memory, MemoryCheck
 from codelantern.components.bench.metrics import summarise
 from codelantern.components.bench.phases import Phase
 from codelantern.components.bench.search import Search
 from codelantern.components.bench.space import CONCEPTS, DIFFICULTIES, Space
 from codelantern.components.bench.tree import Rules, Tree
 from codelantern.components.bench.weakness import Evidence
-from codelantern.components.data.problem import Problems
+from codelantern.components.data.problem import Problem, Problems
 from codelantern.components.data.tables.records import column_name
+from codelantern.components.models.backend import Backend
 from codelantern.components.sandbox.programs import Sandbox
 from codelantern.components.sandbox.running import Runner
 from codelantern.context import Context
@@ -77,6 +79,8 @@ class Bench:
     concurrency: Annotated[int | None, Field(ge=1)] = None
     #: Start the next round while long visits go on. By default, if every role is on a server.
     overlap: Annotated[bool | None, Added()] = None
+    #: Check whether the solver has seen the bank's challenges. Its calls are outside the budget.
+    memory: MemoryCheck | None = None
 
     @staticmethod
     def preflight(settings: dict[str, Any]) -> dict[str, Any]:
@@ -92,17 +96,24 @@ class Bench:
         workflow = self.workflow()
         callers = callers_of(workflow, self.context)
         check_roles(callers, self.max_cost, self.context)
-        return forecast(workflow, callers, self._budget()) + self.context.warnings
+        lines = forecast(workflow, callers, self._budget())
+        if self.memory:
+            lines += ["The check of the bank:", *self.memory.forecast(*self._to_check(workflow))]
+        return lines + self.context.warnings
 
     def run(self) -> Findings:
         """Search, and write up what was found."""
         workflow = self.workflow()
+        memory = Memory(*self.memory.check(*self._to_check(workflow))) if self.memory else None
         search, controls = self.search(workflow)
         for visit in search.tree.visits:
             storage.record(visit, self.context)
         evidence = Evidence(search.tree.visits, search.tree.space.concepts)
-        metrics = summarise(search) | controls
-        return report.findings(search, metrics, evidence, basis(workflow, search.rounds.callers))
+        metrics = summarise(search) | controls | (memory.metrics(search.tree) if memory else {})
+        findings = report.findings(
+            search, metrics, evidence, basis(workflow, search.rounds.callers)
+        )
+        return memory.added_to(findings) if memory else findings
 
     def search(self, workflow: Workflow) -> tuple[Search, Metrics]:
         """Run the three phases. Return the search, and the metrics of its bank's controls."""
@@ -129,6 +140,16 @@ class Bench:
         storage.save(search)
         search.require_verdict()
         return search, controls
+
+    def _to_check(self, workflow: Workflow) -> tuple[list[Problem], Backend]:
+        """Return the bank's challenges as they were published, and the solver's model."""
+        solver = self.solver.backend()
+        if not workflow.bank or solver is None:
+            raise ConfigError(
+                "memory checks a bank, and a designer's challenges are new. Drop one."
+            )
+        used = {challenge.id for challenge in workflow.bank.challenges}
+        return [problem for problem in self.data.problems() if problem.id in used], solver
 
     def _budget(self) -> Budget:
         return Budget(self.max_calls, self.max_tokens, self.max_cost)

@@ -28,6 +28,15 @@ from codelantern.components.search.unit import Match, Unit, UnitKind
 from codelantern.context import Context
 from codelantern.errors import ConfigError, nearest
 
+__all__ = [
+    "CloneSearch",
+    "Occurrences",
+    "SearchCorpus",
+    "open_search",
+    "query_units",
+    "searched_languages",
+]
+
 TOP_K = 5
 
 

@@ -26,6 +26,7 @@ defaults:
   - /model@validator_model: null
   - /model@error_model: null
   - /model@pattern_model: null
+  - /memory: null
 
 study:
   component: bench

@@ -22,12 +22,25 @@ def capability_map(space: Space, metrics: Metrics) -> Figure:
         [rate(cell_name(concept, difficulty)) for difficulty in space.difficulties]
         for concept in space.concepts
     ]
-    return Figure(
-        "Capability map",
-        lambda axes: _heat_map(axes, space.concepts, space.difficulties, squares, counts=True),
+    recalled = [
+        (x, y)
+        for y, concept in enumerate(space.concepts)
+        for x, difficulty in enumerate(space.difficulties)
+        if metrics.get(f"{cell_name(concept, difficulty)}_recalled")
+    ]
+
+    def draw(axes: "Axes") -> None:
+        _heat_map(axes, space.concepts, space.difficulties, squares, counts=True)
+        for x, y in recalled:
+            axes.plot(x + 0.4, y, "*", color="black")
+
+    note = (
         "Success at the first attempt, with the number of distinct challenges in brackets. A pale "
-        "cell rests on few. A blank one was not visited, which says nothing about it.",
+        "cell rests on few. A blank one was not visited, which says nothing about it."
     )
+    if recalled:
+        note += " A star marks one with a success on a challenge that it appears to have seen."
+    return Figure("Capability map", draw, note)
 
 
 def pair_map(space: Space, pairs: dict[tuple[str, ...], Estimate]) -> Figure:
