@@ -20,6 +20,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from codelantern.components.contamination.control_tasks import FOLDER, bare_tests, shipped_controls
+from codelantern.components.contamination.inference.fairness import check_controls
 from codelantern.components.data.problem.reader import ProblemFile
 from codelantern.components.data.rows import read_rows
 from codelantern.context import Context
@@ -59,7 +60,7 @@ def layout(text):
 
 
 def blind_aucs(benchmark, controls):
-    """Return the cross-validated AUC from layout, from token n-grams and from character n-grams."""
+    """Return the cross-validated AUC from layout, tokens, characters, and the study's check."""
     tasks = [parts(problem) for problem in (*benchmark, *controls)]
     is_control = np.arange(len(tasks)) >= len(benchmark)
     texts = ["\n".join(task) for task in tasks]
@@ -76,7 +77,10 @@ def blind_aucs(benchmark, controls):
     ):
         chances = cross_val_predict(model, features, is_control, cv=FOLDS, method="predict_proba")
         aucs.append(roc_auc_score(is_control, chances[:, 1]))
-    return aucs
+    lengths = np.log1p([[len(part) for part in task] for task in tasks])
+    covariates = dict(zip(("statement", "solution", "tests"), lengths.T, strict=True))
+    folds = np.random.default_rng(0).permutation(len(tasks)) % FOLDS.n_splits
+    return [*aucs, check_controls(texts, covariates, is_control, folds).auc.value]
 
 
 def runs(text):
@@ -113,7 +117,7 @@ def main():
         def statements(path):
             return [parts(problem)[0] for problem in ProblemFile(context, path).problems()]
 
-        print("Blind AUC from layout, tokens and characters")
+        print("Blind AUC from layout, tokens, characters, and the study's classifier")
         for name, file, settings in BENCHMARKS:
             benchmark = active().find("data", name).load()(context, data / file, **settings)
             problems = benchmark.problems()
