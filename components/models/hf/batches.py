@@ -19,7 +19,7 @@ _ROWS = 4
 _USUAL_ANSWER = 160
 #: Rows join a tree until this many tokens wait, so that the first ones can end early.
 _INTAKE = 1536
-#: A step gives logits this far into a row's draft, and about this many logits at most.
+#: A draft is computed this many tokens ahead. A step gives about this many rows of logits at most.
 _LOOKAHEAD = 7
 _LOGITS = 256
 #: The margin is this many times a logit's usual rounding error, and this many times its largest.
@@ -135,7 +135,7 @@ class Batcher:
 
 @dataclass
 class _Growing:
-    #: Its tokens, and then those of the draft.
+    #: Its tokens, and then the first of the draft's.
     branch: Branch
     #: Its tokens without the draft, a character for each.
     history: str
@@ -156,7 +156,7 @@ class Rolling:
         answers = min(len(starts), size * _ROWS) * _USUAL_ANSWER
         self._tree = Tree(model, min(prompts, size * _USUAL_PROMPT) + answers)
         # Taken from the end, each shares most with the one before, and comes before its prefixes.
-        self._queue = sorted(starts.items(), key=lambda pair: [*pair[1].prompt, *pair[1].draft])
+        self._queue = sorted(starts.items(), key=lambda pair: pair[1].prompt)
         self._rows: dict[int, _Growing] = {}
         self._latest = Branch()
         self._has_room = True
@@ -176,7 +176,7 @@ class Rolling:
             self._tree.logits(np.concatenate(slots)).cpu().split_with_sizes(list(map(len, slots)))
         )
         return [
-            Step(row, of_row, growing.draft[:lookahead])
+            Step(row, of_row, growing.draft[: len(of_row) - 1])
             for (row, growing), of_row in zip(self._rows.items(), logits, strict=True)
         ]
 
@@ -186,11 +186,14 @@ class Rolling:
         growing.history += as_text(tokens)
         if list(growing.draft[: len(tokens)]) == tokens:
             growing.draft = growing.draft[len(tokens) :]
-            return
+            if len(growing.history) < len(growing.branch.path):
+                return
+        else:
+            growing.draft = ()
         room = max(0, growing.longest - len(growing.history) - 1)
-        growing.draft = guess(growing.history, len(self._rows))[:room]
+        growing.draft = growing.draft or guess(growing.history, len(self._rows))[:room]
         growing.branch.path = growing.branch.path[:known]
-        self._tree.extend(growing.branch, [*tokens, *growing.draft])
+        self._tree.extend(growing.branch, [*tokens, *growing.draft[:_LOOKAHEAD]])
 
     def remove(self, row: int) -> None:
         del self._rows[row]
@@ -216,7 +219,7 @@ class Rolling:
                 return
             row, (prompt, draft, limit) = self._queue.pop()
             branch = Branch()
-            tree.extend(branch, [*prompt, *draft])
+            tree.extend(branch, [*prompt, *draft[:_LOOKAHEAD]])
             self._rows[row] = _Growing(branch, as_text(prompt), draft, len(prompt) + limit)
             self._latest = Branch(branch.path)
 

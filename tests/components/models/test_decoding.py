@@ -128,17 +128,17 @@ def test_a_batch_gives_each_answer_as_if_alone(architecture, device):
     ]
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(
     st.lists(
-        st.tuples(st.integers(0, 900), st.integers(0, 400), st.integers(0, 6)),
+        st.tuples(st.integers(0, 900), st.integers(0, 400), st.integers(0, 60)),
         min_size=1,
         max_size=25,
     )
 )
 def test_neither_neighbours_nor_drafts_change_an_answer(gaps):
     requests = [
-        Request(prompt=CODE[:cut], suffix=CODE[cut : cut + after] or None, max_tokens=5, heal=True)
+        Request(prompt=CODE[:cut], suffix=CODE[cut : cut + after] or None, max_tokens=20, heal=True)
         for cut, after, _ in gaps
     ]
     padded = Batcher(model(), 1)
