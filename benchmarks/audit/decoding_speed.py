@@ -25,7 +25,6 @@ from codelantern.components.audit.sampling import excerpts
 from codelantern.components.code.elements import NAME_KINDS
 from codelantern.components.data.corpus import SourceCorpus
 from codelantern.components.models.backend import Completion
-from codelantern.components.models.calls import CHUNK
 from codelantern.components.models.hf.backend import HuggingFace
 from codelantern.components.models.hf.decoding import end_tokens
 from codelantern.components.models.hf.infilling import decode
@@ -107,15 +106,11 @@ def main(options, context):
         for model in (stock, batcher.model)
     )
 
-    def ours(asked):
-        chunks = (asked[start : start + CHUNK] for start in range(0, len(asked), CHUNK))
-        return [answer for chunk in chunks for answer in backend.generate(chunk)]
-
     print(f"{options.style}, {options.dtype}, {len(samples)} files, on {batcher.model.device}")
     print("elements  count  hits  other hit  other text  generate s  ours s  ratio  same kernels")
     for label, names in (("all", (True, False)), ("names", (True,)), ("text", (False,))):
         chosen = [i for i, gap in enumerate(gaps) if (gap.element.kind in NAME_KINDS) in names]
-        answers, seconds = timed(ours, [requests[i] for i in chosen])
+        answers, seconds = timed(backend.generate, [requests[i] for i in chosen])
         hits = other_hit = other_text = 0
         for i, answer in zip(chosen, answers, strict=True):
             hit, theirs = (

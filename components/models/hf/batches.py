@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import torch
 
-from codelantern.components.models.hf.drafts import as_text, guess
+from codelantern.components.models.hf.drafts import as_text, as_tokens, guess
 from codelantern.components.models.hf.prefix_tree import Branch, Tree
 
-#: In a tree, each of `model.batch_size` stands for this many tokens, and this many rows at most.
+#: Rows join a tree up to this many tokens, and this many rows, for each of `model.batch_size`.
 _USUAL_PROMPT = 512
 _ROWS = 4
 _USUAL_ANSWER = 160
@@ -165,6 +165,8 @@ class Rolling:
         return len(self._rows) + len(self._queue)
 
     def step(self) -> list[Step]:
+        if self._tree.size > 2 * self._size * _USUAL_PROMPT:
+            self._evict()
         if self._queue:
             self._admit()
         lookahead = max(0, min(_LOOKAHEAD, _LOGITS // len(self._rows) - 1))
@@ -207,11 +209,25 @@ class Rolling:
         self._has_room = True
         return rows
 
+    def _free_unused(self) -> None:
+        self._tree.keep([self._latest, *(growing.branch for growing in self._rows.values())])
+
+    def _evict(self) -> None:
+        """Send the newest rows back to the queue, since long answers have filled the memory."""
+        self._tree.compute()  # nothing may wait for a slot that is freed
+        self._free_unused()
+        while len(self._rows) > 1 and self._tree.size > 1.5 * self._size * _USUAL_PROMPT:
+            row, growing = self._rows.popitem()
+            tokens = as_tokens(growing.history)
+            self._queue.append((row, Start(tokens, growing.draft, growing.longest - len(tokens))))
+            self._latest = Branch()
+            self._free_unused()
+
     def _admit(self) -> None:
         if not self._has_room:
             return
         tree = self._tree
-        tree.keep([self._latest, *(growing.branch for growing in self._rows.values())])
+        self._free_unused()
         while self._queue and tree.backlog < _INTAKE:
             is_full = len(self._rows) >= self._size * _ROWS
             if self._rows and (is_full or tree.size >= self._size * _USUAL_PROMPT):

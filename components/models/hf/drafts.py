@@ -10,6 +10,11 @@ def as_text(tokens: list[int]) -> str:
     return "".join(map(chr, tokens))
 
 
+def as_tokens(text: str) -> list[int]:
+    """Return the tokens that `as_text` was given."""
+    return list(map(ord, text))
+
+
 def guess(history: str, rows: int) -> list[int]:
     """Return what followed the last time that this text ended as it does now.
 
@@ -22,5 +27,5 @@ def guess(history: str, rows: int) -> list[int]:
         if length and (at := history.rfind(history[-matched:], 0, -1)) >= 0:
             # A text that repeats itself with a short period runs into its own continuation.
             following = history[at + matched : at + matched + length] * length
-            return [ord(token) for token in following[:length]]
+            return as_tokens(following[:length])
     return []

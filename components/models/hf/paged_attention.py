@@ -21,8 +21,9 @@ from torch.nn.functional import embedding_bag, scaled_dot_product_attention
 PAGE = 64
 #: A run of at most this many tokens is short.
 _SHORT = 12
-#: Queries in one call of the attention kernel.
-_BLOCK = 192
+#: Queries in one call of the attention kernel. On a GPU a call costs more than what it skips.
+_CPU_BLOCK = 64
+_GPU_BLOCK = 1024
 _NAME = "codelantern_pages"
 
 Slots = NDArray[np.int64]
@@ -206,7 +207,7 @@ class _Long:
         count = len(run.tokens)
         self._rows = slice(start, start + count)
         self._past = _Places.of(run.path[: run.past], query)
-        self._block = math.ceil(count / math.ceil(count / _BLOCK))
+        self._block = _CPU_BLOCK if query.device.type == "cpu" else _GPU_BLOCK
         self._masks = []
         for first in range(run.past, len(run.path), self._block):
             end = min(first + self._block, len(run.path))

@@ -215,6 +215,20 @@ def test_the_pages_of_rows_that_ended_are_used_again(monkeypatch):
     assert max(highest) < sum(answer.prompt_tokens for answer in expected) / 3
 
 
+def test_long_answers_take_turns_when_they_fill_the_memory(monkeypatch):
+    requests = [Request(prompt="def", max_tokens=330, temperature=1, sample=n) for n in range(4)]
+    held = []
+    usual = Tree.logits
+    monkeypatch.setattr(
+        Tree, "logits", lambda tree, slots: held.append(tree.size) or usual(tree, slots)
+    )
+    expected = in_order(generate(requests, prompter(), Batcher(model(), 32), set()))
+    assert max(held) > 1300
+    held.clear()
+    assert in_order(generate(requests, prompter(), Batcher(model(), 1), set())) == expected
+    assert max(held) <= 1024
+
+
 def test_running_out_of_memory_fails_only_the_rows_under_way(monkeypatch):
     requests = [Request(prompt=CODE[at : at + 30], max_tokens=4) for at in range(0, 1000, 100)]
     expected = answers(requests)
