@@ -15,7 +15,7 @@ MAX_DEPTH = 30_000
 #: A token takes about 300 bytes in a tree. Only generated data has so many in one file.
 MAX_TOKENS = 1_500_000
 
-_OBJECTS_BETWEEN_COLLECTIONS = 30_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _LINE = re.compile(rb"^((?:[ \t\f]|\\\n)*+)[^\n]+\n?", re.MULTILINE)
 
 

@@ -53,7 +53,7 @@ class Rename:
         _, renamable, left_alone = prepared or _analyse(source)
         self._choose_names([(source, variable) for variable in renamable])
         tally.update(left_alone)
-        tally.update(APPLIED for _ in renamable)
+        tally[APPLIED] += len(renamable)
         return source.edited(
             Edit(*use, (source.chosen[variable.owner, variable.name],))
             for variable in renamable

@@ -53,7 +53,9 @@ class Measurement(Analysis):
 
     @cached_property
     def _tree(self) -> ast.Module | None:
-        return source_tree(self.text)
+        if tree := source_tree(self.text):
+            _drop_data(tree)
+        return tree
 
     def _visit(self, visitor: Callable[[ast.Module], Any]) -> Any:
         assert self._tree, "check_syntax comes first"
@@ -61,6 +63,23 @@ class Measurement(Analysis):
             return visitor(self._tree)
         except RecursionError:
             raise Unmeasurable("too_deep") from None
+
+
+def _drop_data(tree: ast.Module) -> None:
+    """Take the literals out of large lists and dictionaries. Radon counts none, but visits each."""
+    for statement in statements(tree):
+        if isinstance(statement, ast.Assign | ast.AnnAssign | ast.Return) and _is_large(statement):
+            for node in ast.walk(statement):
+                if isinstance(node, ast.List | ast.Tuple | ast.Set):
+                    node.elts = [part for part in node.elts if type(part) is not ast.Constant]
+                elif isinstance(node, ast.Dict):
+                    node.keys = [part for part in node.keys if type(part) is not ast.Constant]
+                    node.values = [part for part in node.values if type(part) is not ast.Constant]
+
+
+def _is_large(statement: ast.stmt) -> bool:
+    lines = (statement.end_lineno or 0) - statement.lineno
+    return lines > 20 or (statement.end_col_offset or 0) > 1000
 
 
 def _complexity(tree: ast.Module) -> tuple[int, int]:

@@ -79,7 +79,8 @@ class ScoreRequirements:
             for row, column in pairs.items()
         ]
         extra = [text for row, text in enumerate(grid.generated) if row not in pairs]
-        missed = [text for column, text in enumerate(grid.expected) if column not in pairs.values()]
+        matched = set(pairs.values())
+        missed = [text for column, text in enumerate(grid.expected) if column not in matched]
         rows: list[Sequence[Cell]] = [
             *matches,
             *((text, "", "") for text in extra),

@@ -6,8 +6,11 @@ from pathlib import Path, PurePosixPath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from radon.metrics import h_visit, mi_visit
 from radon.raw import analyze
 
+from codelantern.components.code.languages import by_name
+from codelantern.components.code.scoring.metrics import analyse
 from codelantern.components.languages.python.line_counts import count_lines
 from codelantern.components.score.code.static import Duplication
 from codelantern.components.score.items import Item
@@ -41,6 +44,15 @@ def test_lines_of_any_statements_are_radons(statements):
 @pytest.mark.parametrize("name", ["bisect", "heapq", "shlex", "textwrap"])
 def test_lines_of_real_modules_are_radons(name):
     assert_counted_as_radon_does(Path(sysconfig.get_path("stdlib"), f"{name}.py").read_text())
+
+
+def test_large_data_has_radons_measures():
+    rows = ", ".join(f"{n}: [{n}, -{n}, (x or {n}, 'a')]" for n in range(100))
+    source = f"def f(x):\n    return [0, 1] + [{{{rows}}}, 1 if x else 2]\n"
+    analysis = analyse(source, by_name("python"))
+    assert analysis.maintainability == mi_visit(source, True)
+    assert analysis.halstead.effort == h_visit(source).total.effort
+    assert analysis.complexity.whole == 102
 
 
 PATHS = st.lists(st.sampled_from("abcde"), max_size=4).map(lambda names: "/".join([*names, "x.py"]))
