@@ -64,6 +64,7 @@ def trial(job, shared, seed, weak, budget):
     bench = build(job, "study", Context(seed, 1, Path(), CACHE, io.StringIO()), built := {**shared})
     shared |= {slot: built[slot] for slot in ("data", "sandbox")}
     bench.sandbox.close = lambda: None  # its workers serve all trials, and end with this process
+    bench.sandbox.missing_packages = lambda program: ()  # The embedded bank needs none.
     search, _ = bench.search(bench.workflow())
     weakest = Evidence(search.tree.visits, CONCEPTS).weakest(seed)
     named, sure = (

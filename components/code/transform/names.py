@@ -29,6 +29,8 @@ _SHORT_NAMES = """
     part path pos prev res result right size source start state step stop target temp text tmp
     total val value values word
 """
+_NOUN_LIST = _NOUNS.split()
+_QUALIFIER_LIST = _QUALIFIERS.split()
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _TRIES_BEFORE_NUMBERS = 20
 
@@ -55,11 +57,9 @@ class Words:
 def word_names(source: Source, owner: str, old_name: str) -> Iterator[str]:
     """Yield names from the word list without end, seeded by the source, function and old name."""
     random = source.random("words", owner, old_name)
-    nouns = _NOUNS.split()
-    qualifiers = _QUALIFIERS.split()
     for tries in count():
-        noun = random.choice(nouns)
-        qualifier = random.choice(qualifiers)
+        noun = random.choice(_NOUN_LIST)
+        qualifier = random.choice(_QUALIFIER_LIST)
         name = noun if random.random() < 0.4 else f"{qualifier}_{noun}"
         yield name if tries < _TRIES_BEFORE_NUMBERS else f"{name}{tries}"
 

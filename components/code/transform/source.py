@@ -78,6 +78,14 @@ class Source:
         distinct = " ".join(set(self.text.split()))
         return self.reserved.union(re.findall(r"\w+", distinct))
 
+    def is_taken(self, word: str) -> bool:
+        """Return whether a word is in `taken`. For a few words, it is quicker."""
+        if word not in self._looked_up:
+            # The pattern starts with the word, since a literal start is found quickly.
+            is_in_text = word in self.text and re.search(rf"{word}\b(?<!\w{word})", self.text)
+            self._looked_up[word] = word in self.reserved or bool(is_in_text)
+        return self._looked_up[word]
+
     def random(self, *purpose: str | int) -> Random:
         """Return a generator that depends only on the seed and `purpose`.
 
@@ -98,13 +106,14 @@ class Source:
         ordered = sorted(edits, key=attrgetter("start", "end"))
         parts: list[bytes] = []
         origins = [_NOWHERE]
+        starts = self._starts if ordered else []
         done = 0
         for edit in ordered:
             if edit.start < done:
                 raise ValueError(f"Two edits overlap at byte {edit.start}.")
             parts.append(self._copy(done, edit.start, origins))
             about = edit.start if edit.about is None and edit.end > edit.start else edit.about
-            origin = _NOWHERE if about is None else self._origins[self._line(about)]
+            origin = _NOWHERE if about is None else self._origins[bisect_right(starts, about) - 1]
             for piece in edit.pieces:
                 if isinstance(piece, Span):
                     parts.append(self._copy(*piece, origins))
@@ -118,6 +127,10 @@ class Source:
             return self
         parts.append(self._copy(done, len(self.data), origins))
         return replace(self, text=b"".join(parts).decode(), origins=tuple(origins))
+
+    @cached_property
+    def _looked_up(self) -> dict[str, bool]:
+        return {}
 
     @cached_property
     def _lines(self) -> list[bytes]:
@@ -137,17 +150,14 @@ class Source:
         lines = zip(self._lines, self._origins, strict=False)
         return [origin if line.strip() else _NOWHERE for line, origin in lines]
 
-    def _line(self, offset: int) -> int:
-        return bisect_right(self._starts, offset) - 1
-
     def _copy(self, start: int, end: int, origins: list[frozenset[int]]) -> bytes:
         """Return a range of bytes, and extend the origins of the lines that they are added to."""
         data = self.data[start:end]
-        first = self._line(start)
+        first = bisect_right(self._starts, start) - 1
         if (line_end := data.find(b"\n")) < 0:
             _join(data, self._origins[first], origins)
         else:
-            last = self._line(end)
+            last = bisect_right(self._starts, end, first) - 1
             _join(data[:line_end], self._origins[first], origins)
             origins += self._copied_origins[first + 1 : last]
             is_filled = self.data[self._starts[last] : end].strip()

@@ -16,6 +16,7 @@ from tree_sitter import Node
 from codelantern.components.code.transform.source import APPLIED, Edit, Source, Tally
 from codelantern.components.languages.java.transform.parsed import (
     COMMENTS,
+    children_holding,
     owner,
     parts,
     root,
@@ -58,13 +59,14 @@ def rewrite(source: Source, tally: Tally) -> Source:
 
 
 def _functions(top: Node) -> Iterator[Node]:
-    """Yield the outermost functions."""
+    """Yield the outermost functions that may have a block."""
+    children = children_holding(top, rb"\{")
     waiting = [top]
     while waiting:
         if (node := waiting.pop()).type in FUNCTIONS:
             yield node
         else:
-            waiting += node.named_children
+            waiting += children(node)
 
 
 def _keys(nodes: Iterable[Node]) -> Iterator[str]:
@@ -93,7 +95,7 @@ def _dead_statement(source: Source, random: Random) -> tuple[str, list[str]]:
     number = random.randint(1, 9)
     words = random.sample(_NAMES, len(_NAMES))
     names = (f"{word}{suffix if suffix > 1 else ''}" for suffix in count(1) for word in words)
-    name = next(name for name in names if name not in source.taken)
+    name = next(name for name in names if not source.is_taken(name))
     return f"if ({condition}) {{", [line.format(name=name, number=number) for line in body]
 
 

@@ -23,6 +23,7 @@ from codelantern.components.languages.java.transform.inheritance import (
     name_of,
 )
 from codelantern.components.languages.java.transform.parsed import (
+    COMMENTS,
     METHODS,
     field,
     parts,
@@ -42,6 +43,7 @@ _DECLARING = _PATTERNS | {
     *("lambda_expression", "enhanced_for_statement", "catch_formal_parameter", "resource"),
     "instanceof_expression",
 }
+_WITHOUT_VARIABLES = COMMENTS | {"import_declaration", "decimal_integer_literal", "null_literal"}
 #: No identifier directly below one of these is a use of a variable.
 _NAMING = _PATTERNS | {
     *("labeled_statement", "break_statement", "continue_statement", "inferred_parameters"),
@@ -78,16 +80,20 @@ def resolve(source: Source) -> list[Local]:
     declarations = Declarations(source)
     inheritance = cache(lambda body: inherited_fields(body, declarations))
     waiting: list[tuple[Node, Node | None, tuple[Node, ...]]] = [(root(source), None, ())]
+    data = source.data
     while waiting:
         node, function, classes = waiting.pop()
         kind = node.type
         if kind in ("identifier", "type_identifier"):
-            name = text(node)
             at = node.start_byte
-            if regions.get(name):
+            if regions.get(name := data[at : node.end_byte].decode()):
                 regions[name] = [entry for entry in regions[name] if entry[0].end > at]
                 around = [entry for entry in regions[name] if entry[0].start <= at]
-                _use(node, sorted(around, key=lambda entry: -entry[0].start), classes, inheritance)
+                if len(around) > 1:
+                    around.sort(key=lambda entry: -entry[0].start)
+                _use(node, around, classes, inheritance)
+            continue
+        if kind in _WITHOUT_VARIABLES:
             continue
         if kind in FUNCTIONS:
             function = function or node
@@ -108,7 +114,7 @@ def _use(
     inheritance: Callable[[Node], set[str] | None],
 ) -> None:
     """Add a name to the variables that it may mean. Regions and classes come innermost first."""
-    if not around or not _is_expression(node):
+    if not around or not _is_expression(node, parent := _parent(node)):
         return
     ambiguity = "looks_like_type" if node.type == "type_identifier" else ""
     for region, local in around:
@@ -120,7 +126,7 @@ def _use(
             elif local.name in inherited:
                 ambiguity = ambiguity or "inherited_field"
             local.hiding_fields |= inherited or set()
-        if _parent(node).type == "switch_label":
+        if parent.type == "switch_label":
             if not _may_be_constant(local):
                 return
             ambiguity = ambiguity or "case_label"
@@ -133,9 +139,8 @@ def _use(
             return
 
 
-def _is_expression(name: Node) -> bool:
+def _is_expression(name: Node, parent: Node) -> bool:
     """Return whether a name stands where it can mean a variable."""
-    parent = _parent(name)
     if name.type == "type_identifier":
         # The grammar can take `(a) - b` for a cast, and the `a.b` of `a.b::c` for a type.
         while parent.type == "scoped_type_identifier" and parent.start_byte == name.start_byte:

@@ -51,7 +51,7 @@ class FreshNames:
         drawn = self._source.random("flow", role, method).sample(words, len(words))
         names = (f"{word}{number if number > 1 else ''}" for number in count(1) for word in drawn)
         given = self._given[method]
-        name = next(name for name in names if name not in given and name not in self._source.taken)
+        name = next(name for name in names if not (name in given or self._source.is_taken(name)))
         given.add(name)
         return name
 

@@ -47,7 +47,7 @@ def _reason_to_keep(local: Local, method: Node | None, source: Source, hides_cod
     if local.ambiguities:
         return next(iter(local.ambiguities.values()))
     # A new name is none of the text's words, and is written as a constant only if the old one is.
-    unseen_fields = local.hiding_fields - source.taken
+    unseen_fields = local.hiding_fields and local.hiding_fields - source.taken
     if any(local.name.isupper() or not name.isupper() for name in unseen_fields):
         return "inherited_field"
     if method and _is_canonical(method):

@@ -42,7 +42,7 @@ class _Block(NamedTuple):
 def rewrite(source: Source, tally: Tally) -> Source:
     """Add dead code to up to three blocks of each function."""
     editor = Editor(source)
-    names = FreshNames(source.taken)
+    names = FreshNames(source.is_taken)
     for function in editor.parsed.statements:
         if not isinstance(function, FUNCTIONS):
             continue

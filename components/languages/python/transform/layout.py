@@ -39,6 +39,8 @@ class Editor:
         self.span = self.parsed.span
         self._edits: list[Edit] = []
         self._tails: list[Edit] = []
+        #: By the first statement of their blocks.
+        self._colons: dict[ast.stmt, int] = {}
         #: By the start of a line, the changes to its margin, from the outside in.
         self._shifts: dict[int, list[tuple[str, str]]] = defaultdict(list)
 
@@ -67,6 +69,11 @@ class Editor:
 
     def colon(self, node: ast.AST, block: list[ast.stmt]) -> int:
         """Return the offset of the colon that opens this block of the node."""
+        if block[0] not in self._colons:
+            self._colons[block[0]] = self._find_colon(node, block)
+        return self._colons[block[0]]
+
+    def _find_colon(self, node: ast.AST, block: list[ast.stmt]) -> int:
         parts = walk(
             *children(node), into=lambda part: [] if hasattr(part, "lineno") else children(part)
         )

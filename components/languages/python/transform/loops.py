@@ -30,7 +30,7 @@ _LOOSER_THAN_NOT = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.Compare)
 def rewrite(source: Source, tally: Tally, kinds: tuple[type, ...] = LOOPS) -> Source:
     """Turn each loop of these kinds that is safe to change into the other kind."""
     editor = Editor(source)
-    names = FreshNames(source.taken)
+    names = FreshNames(source.is_taken)
     for node in editor.parsed.statements:
         if isinstance(node, LOOPS) and isinstance(node, kinds):
             reason = _reason_to_skip(editor, node)

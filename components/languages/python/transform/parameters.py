@@ -87,10 +87,12 @@ class Calls:
         """Note what one node shows about keywords and the inspection of signatures."""
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             # It may be the key of a dictionary of arguments, or hold a call, as a doctest does.
-            self._loose_keywords.update([node.value], re.findall(r"[(,][\s.]*(\w+) *=", node.value))
-        elif isinstance(node, ast.Name | ast.Attribute):
+            self._loose_keywords.add(node.value)
+            if "=" in node.value:
+                self._loose_keywords.update(re.findall(r"[(,][\s.]*(\w+) *=", node.value))
+        elif isinstance(node, (ast.Name, ast.Attribute)):
             self._inspected |= _last_name(node) in _INSPECTING
-        elif isinstance(node, ast.Call | ast.ClassDef) and node.keywords:
+        elif isinstance(node, (ast.Call, ast.ClassDef)) and node.keywords:
             if node in self._scopes.of and self._scopes.calls(node, *_POSITIONAL_CALLERS):
                 return
             callee = self._callee(node.func) if isinstance(node, ast.Call) else None

@@ -15,7 +15,7 @@ MAX_CASES = 100
 def rewrite(source: Source, tally: Tally) -> Source:
     """Turn each `match` on literals into `if` and `elif`."""
     editor = Editor(source)
-    names = FreshNames(source.taken)
+    names = FreshNames(source.is_taken)
     for node in editor.parsed.statements:
         if isinstance(node, ast.Match):
             reason = _reason_to_skip(editor, node)

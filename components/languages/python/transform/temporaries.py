@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain, count
 
 from codelantern.components.languages.python.transform.parsed import jumps
@@ -12,8 +12,8 @@ from codelantern.components.languages.python.transform.scopes import Scope, Scop
 class FreshNames:
     """Makes new names: none twice in a function, and none that is taken."""
 
-    def __init__(self, taken: frozenset[str]) -> None:
-        self._taken = taken
+    def __init__(self, is_taken: Callable[[str], bool]) -> None:
+        self._is_taken = is_taken
         self._given: dict[Scope, set[str]] = defaultdict(set)
 
     def new(self, scope: Scope, preferred: Iterable[str]) -> str:
@@ -21,7 +21,7 @@ class FreshNames:
         given = self._given[scope.outermost]
         preferred = list(preferred)
         names = chain(preferred, (f"{preferred[-1]}{number}" for number in count(2)))
-        name = next(name for name in names if name not in self._taken and name not in given)
+        name = next(name for name in names if name not in given and not self._is_taken(name))
         given.add(name)
         return name
 

@@ -82,8 +82,10 @@ def _in_queries(scopes: Scopes) -> set[str]:
     """Return the names that pandas or numexpr may look up in a caller, as in `query("a > @b")`."""
     names: set[str] = set()
     for node in scopes.of:
+        if type(node) not in (ast.Constant, ast.Call):
+            continue
         match node:
-            case ast.Constant(str(text)):
+            case ast.Constant(str(text)) if "@" in text:
                 names.update(re.findall(r"(?<!\w)@(\w+)", text))
             case ast.Call(ast.Attribute(attr="eval" | "evaluate"), [ast.Constant(str(text)), *_]):
                 names.update(re.findall(r"\w+", text))

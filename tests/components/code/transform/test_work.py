@@ -23,6 +23,12 @@ def test_each_version_of_a_source_is_parsed_once(context, language, text, parse)
     assert parse.cache_info().misses == len(sources) + changes
 
 
+@pytest.mark.parametrize("word", ["item", "item2", "_", "end", "kept", "tem", "other"])
+def test_one_word_is_taken_just_if_it_is_among_all(word):
+    source = Source(text="éend = _item.item2 + item", language="", reserved=frozenset({"kept"}))
+    assert source.is_taken(word) == (word in source.taken) == (word in ("item", "item2", "kept"))
+
+
 @pytest.mark.parametrize("form", ["{}x", "@{}x\ndef f(): pass", "if a: y = f'{{{}x}}'"])
 def test_depth_is_measured_exactly_also_on_one_line(form):
     def height(node):
