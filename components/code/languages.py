@@ -150,7 +150,9 @@ class Language:
         patterns = []
         if self.block_comment:
             opener, closer = map(re.escape, self.block_comment)
-            patterns.append(rf"{opener}.*?(?:{closer}|\Z)")
+            # Several times as fast as `.*?`, which tries the closer at every character.
+            inside = rf"(?:[^{re.escape(self.block_comment[1][0])}]++|(?!{closer}).)*+"
+            patterns.append(rf"{opener}{inside}(?:{closer}|\Z)")
         if self.line_comment:
             patterns.append(rf"{re.escape(self.line_comment)}[^\n]*+")
         return "|".join(patterns) or "(?!)"

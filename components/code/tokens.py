@@ -75,5 +75,5 @@ def structure(tokens: Iterable[Token]) -> list[str]:
 def _lexer(language: Language | None) -> re.Pattern[str]:
     comments = language.comment_pattern if language else "(?!)"
     strings = language.string_pattern if language else DEFAULT_STRINGS
-    pattern = f"(?P<comment>{comments})|(?P<string>{strings})|{_WORDS_AND_SYMBOLS}"
+    pattern = rf"(?=\S)(?:(?P<comment>{comments})|(?P<string>{strings})|{_WORDS_AND_SYMBOLS})"
     return re.compile(pattern, re.DOTALL)
