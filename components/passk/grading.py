@@ -130,7 +130,7 @@ class Grader:
                 for place, (problem, code) in enumerate(batch)
                 if code and problem.id in suites and not self._is_reference(problem, code)
             }
-            results = dict(zip(programs, self._runner.run([*programs.values()]), strict=True))
+            results = self._run_longest_first(programs, batch)
             runs += [
                 self.references[problem.id]
                 if self._is_reference(problem, code)
@@ -138,6 +138,19 @@ class Grader:
                 for place, (problem, code) in enumerate(batch)
             ]
         return runs
+
+    def _run_longest_first(
+        self, programs: dict[int, Program], batch: Sequence[_Attempt]
+    ) -> dict[int, Execution]:
+        """Run programs in the order of their references' times, so that workers end together."""
+
+        def seconds(place: int) -> float:
+            reference = self.references.get(batch[place][0].id)
+            return round((reference and reference.cpu_seconds) or 0, 1)
+
+        places = sorted(programs, key=seconds, reverse=True)
+        runs = self._runner.run([programs[place] for place in places])
+        return dict(zip(places, runs, strict=True))
 
     def _is_reference(self, problem: Problem, code: str) -> bool:
         """Return whether the code has run already, as the task's reference."""

@@ -72,8 +72,8 @@ _TRACING_BUILT_INS = {
     *("breakpoint", "compile", "delattr", "dir", "eval", "exec", "getattr", "globals", "hasattr"),
     *("input", "locals", "open", "setattr", "vars"),
 }
-#: It matches wherever there is an attribute, and elsewhere too.
-_ATTRIBUTE = re.compile(r"\.[\s\\]*(?:#|[^\W\d])")
+#: It finds the name of each attribute, or a comment before it, and other words too.
+_ATTRIBUTE = re.compile(r"\.[\s\\]*(#|[^\W\d]\w*)")
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def needs(source: str, statements: list[ast.stmt], names: set[str]) -> Needs:
         or _sets_attribute_of(statements, imported)
         or _derives_from_solution(statements, imported)
         or ("hasattr" in names and _QUOTED_SPECIAL.search(source))
-        or _tests_operators(statements, imported, names)
+        or _tests_operators(source, statements, imported, names)
     )
     packages = frozenset(name for name in modules if not _is_library(name))
     leaves_no_trace = (
@@ -123,7 +123,7 @@ def needs(source: str, statements: list[ast.stmt], names: set[str]) -> Needs:
         and names.isdisjoint(_TRACING_BUILT_INS)
         and not any(name.startswith("__") for name in names)
         and all(map(_is_traceless, statements))
-        and not (_ATTRIBUTE.search(source) and _has_other_attributes(statements))
+        and not (_may_have_attributes(source, names) and _has_other_attributes(statements))
     )
     return Needs(is_intrusive, packages, leaves_no_trace)
 
@@ -133,6 +133,11 @@ def _is_traceless(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.ImportFrom) and statement.module != "solution":
         return all(name.name in _TRACELESS_ATTRIBUTES for name in statement.names)
     return not isinstance(statement, ast.ClassDef | ast.Match)
+
+
+def _may_have_attributes(source: str, names: set[str]) -> bool:
+    """Return whether the tests' tree must be searched. Python may respell a name beyond ASCII."""
+    return not source.isascii() or not {"#", *names}.isdisjoint(_ATTRIBUTE.findall(source))
 
 
 def _has_other_attributes(statements: list[ast.stmt]) -> bool:
@@ -217,7 +222,9 @@ def _derives_from_solution(statements: list[ast.stmt], imported: dict[str, str])
     )
 
 
-def _tests_operators(statements: list[ast.stmt], imported: dict[str, str], names: set[str]) -> bool:
+def _tests_operators(
+    source: str, statements: list[ast.stmt], imported: dict[str, str], names: set[str]
+) -> bool:
     """Return whether tests try an operator of the solution's class on a literal.
 
     That is `Vector(1) * 0.5` or `Vector(1) != "a"`, which a proxy would answer in the class's
@@ -226,7 +233,7 @@ def _tests_operators(statements: list[ast.stmt], imported: dict[str, str], names
     classes = {name for name in names if name[:1].isupper()}.difference(vars(builtins))
     classes -= {name for name, module in imported.items() if _is_library(module)}
     classes -= {statement.name for statement in statements if isinstance(statement, Definition)}
-    if not classes:
+    if not any(re.search(rf"{name}[\s\\)]*\(", source) for name in classes):
         return False
 
     def is_new(node: ast.expr) -> bool:

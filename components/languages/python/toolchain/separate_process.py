@@ -18,7 +18,7 @@ from codelantern.components.languages.python.toolchain.python_runtime.remote.pro
 _IDENTITY_CALL = re.compile(r"\b(?:assertIs|assertIsNot|id|is_|is_not)\(|\(id,")
 # These match wherever the syntax is, and elsewhere too. They spare most tests a walk of their tree.
 _IS = re.compile(r"\bis\b(?! +(?:not +)?(?:None|True|False)\b)")
-_CLASS_USE = re.compile(r"\.[^\W\d]|[iI]s[iI]nstance")
+_CLASS_USE = re.compile(r"(?<=\.)[^\W\d]\w*|[iI]s[iI]nstance")
 #: Tests that use one of these may well expect a built-in value.
 _PLAIN_ATTRIBUTES = {name for cls in (*IMMUTABLE, *BY_CLASS) for name in dir(cls)}
 
@@ -43,7 +43,7 @@ def trust_instances(source: str, module: list[ast.stmt]) -> None:
     attribute of it that no built-in value has, or give its class to `isinstance`. A capital alone
     shows nothing, since some of MBPP's functions have one. For `==` it is needed as well.
     """
-    if not _CLASS_USE.search(source):
+    if set(_CLASS_USE.findall(source)) <= _PLAIN_ATTRIBUTES:
         return
     nodes = list(ast.walk(ast.Module(module, [])))
     makers = _Makers(nodes)

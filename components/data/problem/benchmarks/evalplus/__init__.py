@@ -40,7 +40,7 @@ _STOP = ("\nif __name__", "\ndef main(", "\nprint(")
 @dataclass(frozen=True)
 class _InputsHarness(Harness):
     base_test: ClassVar[str] = "test_base"
-    #: What `checks` reads, as JSON.
+    #: What `checks` reads, as lines of JSON.
     task: str
     #: The tests of the original benchmark, which the row also has.
     original_tests: str
@@ -161,7 +161,7 @@ def _with_inputs(problem: Problem, row: Row, oracle: str, shapes: str | None = N
         "atol": row.number("atol") or 0,
         "oracle": oracle,
         "shapes": shapes,
-        "inputs": inputs,
     }
-    harness = _InputsHarness(json.dumps(task), problem.tests or row.text("assertion"))
+    lines = "\n".join(map(json.dumps, (task, *inputs.values())))
+    harness = _InputsHarness(lines, problem.tests or row.text("assertion"))
     return replace(problem, tests=_CHECKS + _COMPARE, harness=harness)

@@ -1,6 +1,7 @@
 """EvalPlus's comparison. This file is not imported: its text is the tests that the sandbox runs.
 
-`grading.data` has a line of JSON with the task, and then the answers that `record_answers` kept.
+`grading.data` has lines of JSON: the task, its base and its plus inputs, and the answers to each
+that `record_answers` kept. Most wrong solutions never come to the long lines, which stay unparsed.
 A large answer comes as a digest. Where a sample's differs from the reference's, both run again on
 that input, so that no answer is wrong unless its value is.
 """
@@ -19,9 +20,11 @@ TIME_FACTOR = 4
 RELATIVE_TOLERANCE = 1e-7
 FLOAT_TOLERANCE = 1e-6
 
-TASK_LINE, _, RECORDED = grading.data.partition("\n")
-TASK = json.loads(TASK_LINE)
-ANSWERS = grading.loads(RECORDED) if RECORDED else {}
+PARTS = ("base", "plus")
+LINES = grading.data.split("\n")
+TASK = json.loads(LINES[0])
+INPUTS = dict(zip(PARTS, LINES[1:], strict=False))
+ANSWERS = dict(zip(PARTS, LINES[3:], strict=False))
 
 
 def nested_tuples(value: Any) -> Any:
@@ -46,7 +49,7 @@ SHAPES: dict[str, Callable[[Any], Any]] = {
 
 def read_inputs(part: str) -> list[list[Any]]:
     """Return the argument lists of `base` or `plus`, with the types that JSON lacks."""
-    inputs: list[list[Any]] = TASK["inputs"][part]
+    inputs: list[list[Any]] = json.loads(INPUTS[part])
     if not TASK["shapes"]:
         return inputs
     shapes = [SHAPES[name] for name in TASK["shapes"].split()]
@@ -124,8 +127,7 @@ def run_reference(arguments: list[Any]) -> Any:
 def record_answers() -> None:
     """Keep the reference's answers, or their digests, and the time that each call may take."""
     function = solution.evalplus_digesting(getattr(solution, TASK["entry_point"]))
-    recorded = {}
-    for part in ("base", "plus"):
+    for part in PARTS:
         inputs = read_inputs(part)
         answers = []
         limits = []
@@ -139,15 +141,14 @@ def record_answers() -> None:
                 require_right(value, value, arguments, TASK["atol"])
             answers.append((digest, value))
             limits.append(max(1, round(TIME_FACTOR * seconds, 1)))
-        recorded[part] = (answers, limits)
-    grading.keep(grading.dumps(recorded))
+        grading.keep(grading.dumps((answers, limits)) + "\n")
 
 
 def compare_answers(part: str) -> None:
     """Call the solution on the inputs of `base` or `plus`, and raise at its first wrong answer."""
     function = getattr(solution, TASK["entry_point"])
     inputs = read_inputs(part)
-    answers, limits = ANSWERS[part]
+    answers, limits = grading.loads(ANSWERS[part])
     atol = TASK["atol"]
     calls = grading.each(solution.evalplus_digesting(function), inputs, limits)
     for arguments, call, answer, limit in zip(inputs, calls, answers, limits, strict=True):
