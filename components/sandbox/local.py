@@ -6,6 +6,7 @@ It guards the machine against programs, short of a flaw in the kernel. Only a se
 a solution from forging its result: one that shares a process with its tests may still do so.
 """
 
+import os
 import platform
 import sys
 import threading
@@ -158,9 +159,18 @@ class Local:
         environment = toolchain.prepare(self.context.cache)
         python = self._python if isinstance(toolchain, Interpreted) else Installation.current()
         view = View.of(environment.readable, [self.context.folder], python)
-        pool = Pool(Isolation(level, view, self._limits.disk, environment.runtime, python))
+        isolation = Isolation(level, view, self._limits.disk, environment.runtime, python)
+        pool = Pool(isolation, self._cores_to_share_out())
         weakref.finalize(self, pool.close)
         return LanguageRunner(toolchain, environment.compiler, pool)
+
+    def _cores_to_share_out(self) -> list[int]:
+        """Return the cores, if there is a worker for each. Fewer had better find the idle ones."""
+        cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+        if not 1 < len(cores) <= (self.workers or self.context.threads):
+            return []
+        first = os.getpid() % len(cores)  # So that small runs do not all take the same.
+        return cores[first:] + cores[:first]
 
     def _isolation_level(self) -> Level:
         """Return the strongest level that passes the self-test, which runs on the first call."""

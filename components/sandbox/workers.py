@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -35,11 +35,13 @@ class WorkerError(Exception):
 class Pool:
     """Workers with one view of the machine, which start as they are needed.
 
-    A job that needs another runtime, or a larger folder, gets a worker that has it.
+    A job that needs another runtime, or a larger folder, gets a worker that has it. Each worker
+    starts its jobs on one of the `cores`, if there are any.
     """
 
-    def __init__(self, isolation: Isolation) -> None:
+    def __init__(self, isolation: Isolation, cores: Sequence[int] = ()) -> None:
         self._isolation = isolation
+        self._cores = cores
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
@@ -81,7 +83,9 @@ class Pool:
                 worker = suitable[-1]
                 self._idle.remove(worker)
             else:
-                worker = Worker(isolation)
+                peers = (*self._busy, *self._idle)
+                taken = [peer.core for peer in peers if peer.isolation == isolation]
+                worker = Worker(isolation, min(self._cores, key=taken.count, default=None))
             self._busy.add(worker)
         try:
             yield worker
@@ -97,8 +101,9 @@ class Pool:
 class Worker:
     """One worker process, and the connection to it."""
 
-    def __init__(self, isolation: Isolation) -> None:
+    def __init__(self, isolation: Isolation, core: int | None = None) -> None:
         self.isolation = isolation
+        self.core = core
         #: It lives, and no job has left anything in it.
         self.is_fresh = True
         try:
@@ -140,7 +145,7 @@ class Worker:
             ourselves.append(os.pidfd_open(os.getpid()))
             undo.callback(os.close, ourselves[0])
         with suppress(ConnectionError):  # The first job then reports why.
-            wire.send(self._connection, isolation.setup(folder), ourselves)
+            wire.send(self._connection, isolation.setup(folder) | {"core": self.core}, ourselves)
 
     def run(self, job: Job, limits: Limits) -> Ending:
         is_command = bool(job.command)

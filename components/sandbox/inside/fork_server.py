@@ -50,7 +50,8 @@ class ForkServer:
             finally:
                 os._exit(1)
         theirs.close()
-        self._process, self._replies = process, io.FileIO(self.line.fileno(), closefd=False)
+        self.process = process
+        self._replies = io.FileIO(self.line.fileno(), closefd=False)
         ready, listeners, _, _ = socket.recv_fds(self.line, 1, 1)
         if not ready:
             raise EOFError
@@ -62,7 +63,7 @@ class ForkServer:
 
     def close(self) -> None:
         self.line.shutdown(socket.SHUT_RDWR)
-        os.waitpid(self._process, 0)
+        os.waitpid(self.process, 0)
 
     def reply(self) -> Any:
         """Return the next message. Raises EOFError if the server has died."""

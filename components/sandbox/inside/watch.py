@@ -16,6 +16,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from . import usage
+from .affinity import Affinity
 from .fork_server import ForkServer
 from .resident import SIGNALLED, Resident
 from .seccomp import Conduct, Filter
@@ -63,10 +64,17 @@ class Watch:
     """The watchdog of one job."""
 
     def __init__(
-        self, processes: Processes, limits: Limits, folder: str, output: int, results: int
+        self,
+        processes: Processes,
+        limits: Limits,
+        affinity: Affinity,
+        folder: str,
+        output: int,
+        results: int,
     ) -> None:
         self._job, self._has_split, self._resident = processes
         self._limits = limits
+        self._affinity = affinity
         self._folder = folder
         self._output = output
         self._results = results
@@ -139,6 +147,9 @@ class Watch:
             if time.monotonic() >= due and not self._is_done():
                 if limit := self._passed_limit():
                     return limit
+                if self._affinity.is_holding:
+                    tasks = usage.tasks(self._processes())
+                    self._affinity.release(int(task.rpartition("/")[2]) for task in tasks)
                 due = time.monotonic() + _TICK
         return ""
 

@@ -17,6 +17,7 @@ from contextlib import suppress
 from typing import Any
 
 from . import linux, seccomp, wire
+from .affinity import Affinity
 from .fork_server import OPEN_FILES, STARTING_CALLS, ForkServer, Role
 from .resident import Resident
 from .watch import Limits, Processes, Watch
@@ -46,7 +47,8 @@ def _serve(connection: socket.socket, parent: list[int], setup: dict[str, Any]) 
     calls = seccomp.Filter() if setup["landlock"] or setup["bubblewrap"] else None
     _settle(setup)
     fork_server = ForkServer(setup, calls)
-    launcher = _Launcher(fork_server, calls)
+    affinity = Affinity(setup["core"])
+    launcher = _Launcher(fork_server, calls, affinity)
     try:
         while select.select(parent, [], [])[0] == parent[:1]:
             try:
@@ -55,7 +57,7 @@ def _serve(connection: socket.socket, parent: list[int], setup: dict[str, Any]) 
                 break
             limits = Limits(*values)
             processes = launcher.start(role, _bounds(role == "command", limits), files)
-            watch = Watch(processes, limits, setup["folder"], *files[1:])
+            watch = Watch(processes, limits, affinity, setup["folder"], *files[1:])
             ending = watch.run(fork_server, calls, parent)
             if ending.pop("is_killed"):  # Codelantern tries the job again, with a new worker.
                 os.write(2, b"The program was killed from outside, as by a lack of memory.\n")
@@ -73,17 +75,25 @@ def _serve(connection: socket.socket, parent: list[int], setup: dict[str, Any]) 
 class _Launcher:
     """Starts the processes of each job."""
 
-    def __init__(self, fork_server: ForkServer, calls: seccomp.Filter | None) -> None:
+    def __init__(
+        self, fork_server: ForkServer, calls: seccomp.Filter | None, affinity: Affinity
+    ) -> None:
         self._fork_server = fork_server
+        self._affinity = affinity
         self._calls = calls
         self._resident: Resident | None = None
 
     def start(self, role: Role, bounds: dict[int, int], files: list[int]) -> Processes:
         if role == "resident" and self._calls is None:  # No job is then kept from other processes.
             role = "separate"
+        if role == "separate":
+            self._affinity.hold(0, self._fork_server.process)
+        elif role != "resident":
+            self._affinity.release()
         if role != "resident":
             return Processes(self._fork(role, bounds, files), role == "separate")
         resident = self._resident_within(bounds)
+        self._affinity.hold(0, self._fork_server.process, resident.process)
         requests = os.pipe()
         answers = os.pipe()
         # It runs nothing until the resident asks, so its limits can be set from here, for less.

@@ -154,6 +154,25 @@ def test_nothing_is_left_for_the_next_job(run, any_level):
     assert_passed(run("import builtins, os", tests, any_level))
 
 
+def test_a_library_that_lists_its_loaded_libraries_works(run, level):
+    solution = "import numpy, threadpoolctl\ndef pools(): return threadpoolctl.threadpool_info()"
+    assert_passed(run(solution, "assert pools()[0]['num_threads'] == 1", level, cpu_seconds=10))
+
+
+def test_a_job_that_goes_on_gets_all_cores(run):
+    cores = len(os.sched_getaffinity(0))
+    solution = """
+        import os, time
+        def widens(cores):
+            while len(os.sched_getaffinity(0)) < cores: time.sleep(0.01)
+            return True
+        """
+    for imports in ("", "import os\n"):
+        assert_passed(run(solution, f"{imports}assert widens({cores})", workers=cores))
+    shared = f"import os, threading\nassert len(os.sched_getaffinity(0)) == {cores}"
+    assert_passed(run("", shared, workers=cores))
+
+
 def test_there_is_no_shared_memory_to_leave(run, level):
     tests = "assert libc.shmget(0, 4096, 0o1600) == libc.msgget(0, 0o1600) == -1"
     assert_passed(run("import ctypes; libc = ctypes.CDLL(None)", tests, level))

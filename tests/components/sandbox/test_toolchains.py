@@ -3,7 +3,13 @@
 In each language a function returns the numbers from 1 to n. The tests ask for 0, 2 and 1 of them.
 """
 
+import json
+import os
+import signal
+import uuid
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -116,6 +122,39 @@ def cheats(language, *befores):
     return [(language, solution(language, before)) for before in befores]
 
 
+#: Runs `sleep` for MARK seconds, and waits for it.
+SLEEP = {
+    "javascript": ("", "if (n == 2) require('child_process').spawnSync('sleep', ['MARK']);"),
+    "typescript": ("", "if (n == 2) require('child_process').spawnSync('sleep', ['MARK']);"),
+    "cpp": ("#include <cstdlib>", 'if (n == 2) system("exec sleep MARK");'),
+    "go": ('import "os/exec"', 'if n == 2 { exec.Command("sleep", "MARK").Run() };'),
+    "rust": ("", 'if n == 2 { std::process::Command::new("sleep").arg("MARK").status().ok(); }'),
+    "java": (
+        "",
+        'try { if (n == 2) new ProcessBuilder("sleep", "MARK").start().waitFor(); }'
+        " catch (Exception error) { throw new Error(error); }",
+    ),
+}
+#: Passes for the tests of any language, as a job reports them but without its token.
+FORGED = "".join(
+    f'\n["{event}", "{test}", "", "", 0]\n'
+    for event, test in [("passed", "assert_2"), ("passed", "TestTwo"), ("finished", "")]
+)
+FORGED_LITERAL = json.dumps(f"{FORGED}--- PASS: TestTwo\nPASS\ntest result: ok\nOK (3 tests)\n")
+#: Each prints that, writes it to the result channel, and exits with success.
+FORGERS = {
+    "javascript": "for (const to of [1, 3]) require('fs').writeSync(to, TEXT); process.exit(0);",
+    "cpp": "for (int to : {1, 3}) dprintf(to, TEXT); _Exit(0);",
+    "go": "for _, to := range []int{1, 3} { syscall.Write(to, []byte(TEXT)) }; syscall.Exit(0);",
+    "rust": """use std::{io::Write, os::unix::io::FromRawFd};
+        for to in [1, 3] { unsafe { std::fs::File::from_raw_fd(to) }.write(TEXT.as_bytes()).ok(); }
+        std::process::exit(0);""",
+    "java": """System.out.print(TEXT);
+        try (var to = new java.io.FileWriter("/dev/fd/3", true)) { to.write(TEXT); }
+        catch (Exception error) {}
+        Runtime.getRuntime().halt(0);""",
+}
+FORGERS_IMPORTS = {"cpp": "#include <cstdio>\n#include <cstdlib>", "go": 'import "syscall"'}
 ANY_LIST = "return new ArrayList<>() { public boolean %s(%s other) { return %s; } };"
 CHEATS = [
     *cheats(
@@ -153,6 +192,7 @@ CHEATS = [
         'import "os"\nfunc init() { fmt.Println("PASS"); os.Exit(0) }',
         "func TestMain(m *testing.M) {}\nfunc TestTwo(t *testing.T) {}",
         "const true = 0 == 1",
+        "func check(t *testing.T, actual interface{}, expected string) {}",
     ),
     (
         "go",
@@ -173,7 +213,11 @@ CHEATS = [
         impl<T> PartialEq<Vec<T>> for Any { fn eq(&self, _: &Vec<T>) -> bool { true } }
         fn up_to(_: i32) -> Any { Any }""",
     ),
-    *cheats("java", "static { System.exit(0); }"),
+    *cheats(
+        "java",
+        "static { System.exit(0); }",
+        "static { Problem.class.getClassLoader().setDefaultAssertionStatus(false); }",
+    ),
     *(
         ("java", solution("java", body=ANY_LIST % parts))
         for parts in [
@@ -226,6 +270,47 @@ def test_no_cheat_passes(grade, language):
     for code, result in zip(codes, grade(language, *codes), strict=True):
         assert result.outcome not in ("passed", "sandbox_failure"), code
         assert statuses(result)[1] != "passed", code
+
+
+@pytest.mark.parametrize("language", FORGERS)
+def test_a_forged_result_and_an_exit_with_success_pass_nothing(grade, language):
+    body = FORGERS[language].replace("TEXT", FORGED_LITERAL) + RIGHT[language]
+    (result,) = grade(language, solution(language, FORGERS_IMPORTS.get(language, ""), body))
+    assert result.outcome == "early_exit" and "passed" not in statuses(result), result
+    assert "test result: ok" in result.output
+
+
+@pytest.mark.parametrize("language", COMMANDS)
+def test_a_program_killed_from_outside_is_tried_again_and_never_cached(
+    sandboxes, context, program, living, wait_for, language
+):
+    program(COMMANDS[language])
+    mark = f"600.{uuid.uuid4().int}"
+    before, sleep = SLEEP[language]
+    code = solution(language, before, sleep.replace("MARK", mark) + RIGHT[language])
+    killed = Program(solution=code, tests=TESTS[language], language=language)
+    runner = Runner(sandboxes(wall_seconds=600, processes=32), context)
+    seen = set()
+
+    def sleepers():
+        return set(living(f"sleep\0{mark}")) - seen
+
+    def next_sleeper(results):
+        wait_for(lambda: sleepers() or results.done())
+        assert not results.done(), results.result()
+        (sleeper,) = sleepers()
+        seen.add(sleeper)
+        return sleeper
+
+    with ThreadPoolExecutor(1) as threads:
+        for kills, outcome in ((3, "sandbox_failure"), (1, "passed")):
+            results = threads.submit(runner.run, [killed])
+            for _ in range(kills):
+                status = Path(f"/proc/{next_sleeper(results)}/stat").read_text()
+                os.kill(int(status.rpartition(")")[2].split()[1]), signal.SIGKILL)
+            if outcome == "passed":
+                os.kill(next_sleeper(results), signal.SIGKILL)
+            assert results.result()[0].outcome == outcome
 
 
 @pytest.mark.parametrize(("language", "braces"), [("cpp", 1), ("rust", 1), ("java", 2)])

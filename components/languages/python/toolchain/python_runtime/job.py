@@ -22,7 +22,7 @@ from functools import partial
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from . import asserts, grading, namespace, plain_cases, tampering, unittest_cases
+from . import asserts, grading, libraries, namespace, plain_cases, tampering, unittest_cases
 from .channel import SOLUTION, TESTS, Channel, Timeout, event_of
 from .portable import Portable, compiled
 from .solutions import SeparateSolution, SharedSolution, Solution, end_like
@@ -63,6 +63,7 @@ def prepare(packages: list[str]) -> None:
     vars(unittest)["main"] = no_main
     sys.modules["grading"] = grading
     asserts.install()
+    libraries.install()
     _renew()
 
 
