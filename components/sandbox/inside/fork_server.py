@@ -135,6 +135,8 @@ def _become_job(line: socket.socket, runtime: Any, order: bytes, files: list[int
     try:
         os.setpgid(0, 0)
         role, bounds = marshal.loads(order)
+        # A command's input may be its executable, which is none of the program's own files.
+        file_bytes = bounds.pop(resource.RLIMIT_FSIZE) if role == "command" else 0
         for kind, bound in bounds.items():
             resource.setrlimit(kind, (bound, bound))
         if role == "resident":
@@ -155,7 +157,7 @@ def _become_job(line: socket.socket, runtime: Any, order: bytes, files: list[int
         job = marshal.loads(os.pread(source, os.fstat(source).st_size, 0))
         os.dup2(results, DESCRIPTOR)
         if role == "command":
-            _execute(source, **job)
+            _execute(source, file_bytes, **job)
         for descriptor in private:
             os.close(descriptor)
         runtime.run(**job)
@@ -173,11 +175,12 @@ def _become_resident(line: socket.socket, runtime: Any, connection: int) -> NoRe
     os._exit(0)
 
 
-def _execute(source: int, command: list[str], given: bytes) -> NoReturn:
+def _execute(source: int, file_bytes: int, command: list[str], given: bytes) -> NoReturn:
     """Become the command, which reads `given` on the descriptor after that of the results."""
     os.ftruncate(source, 0)
     with open(source, "wb", closefd=False) as stream:
         stream.write(given)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
     os.lseek(source, 0, os.SEEK_SET)
     os.dup2(source, DESCRIPTOR + 1)
     os.closerange(DESCRIPTOR + 2, OPEN_FILES)
