@@ -4,6 +4,7 @@ All conversations advance together, a model call at a time, so that the calls go
 """
 
 import logging
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -33,7 +34,7 @@ Outcome = Literal["correct", "wrong", "unparseable", "failed"]
 _log = logging.getLogger("codelantern")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Play:
     """One script, to be played once to one assistant."""
 
@@ -45,7 +46,7 @@ class Play:
     repeat: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Trial:
     """How one interaction of a play went."""
 
@@ -196,6 +197,7 @@ class Benchmarker:
                 answer = decision.choice.name if decision.choice else ""
             else:
                 answer = "no choice" if (id := read_id(reply.text)) is None else str(id)
+        expected = sys.intern(expected)  # repeats share one copy
         if passed:
             return Trial(play, interaction, "correct", reply, expected, answer, is_choice)
         given = None if outcome == "unparseable" else answer

@@ -25,7 +25,7 @@ class Ask:
     step: Step
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Answer:
     """The model's answer to one `Ask`."""
 
@@ -44,7 +44,7 @@ class Answer:
     written: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reply:
     """What the assistant did between one input and the next."""
 

@@ -73,8 +73,9 @@ class Prompts:
         from codelantern.components.prompts import metrics, report
 
         suite = self._suite
-        tried = self._play("Choosing paraphrases", self._development_plays())
-        scores = metrics.development_scores(tried)
+        scores = metrics.development_scores(
+            self._play("Choosing paraphrases", self._development_plays())
+        )
         chosen = {
             candidate.name: max(
                 candidate.wordings, key=lambda text: scores.get((candidate.name, text), -1)
@@ -87,8 +88,6 @@ class Prompts:
         trials = self._play("Testing templates", plays, split=True)
         if all(trial.outcome == "failed" for trial in trials if trial.play.set is suite.test):
             raise Stopped("Every test call failed. See run.log, and run again.")
-        for trial in (*tried, *trials):
-            trial.record(self.context)
         self._count_cut_answers(trials)
 
         grid = metrics.grid_of(trials)
@@ -132,8 +131,12 @@ class Prompts:
         ]
 
     def _play(self, label: str, plays: Sequence[Play], split: bool = False) -> list[Trial]:
+        """Play these, and record their trials."""
         batches = self.context.batches(label, plays, CHUNK, split=split)
-        return [trial for batch in batches for trial in self._benchmarker.run(batch)]
+        trials = [trial for batch in batches for trial in self._benchmarker.run(batch)]
+        for trial in trials:
+            trial.record(self.context)
+        return trials
 
     def _count_cut_answers(self, trials: Sequence[Trial]) -> None:
         for trial in trials:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,7 @@ def effective_score(match: Match | None) -> float:
     return match.alignment.score if match and not match.alignment.boilerplate else 0.0
 
 
+@cache  # every outcome holds these names
 def metric_name(clone_type: str, metric: str) -> str:
     """Return a metric's name for one clone type, or for all if that is empty."""
     return f"{clone_type}_{metric}" if clone_type else metric

@@ -44,14 +44,15 @@ def make_clones(
     for digest in context.random("sources").sample(digests, min(count, len(digests))):
         unit = library.units(digest)[0]
         try:
-            maker = CloneMaker(textwrap.dedent(unit.text), library.corpus.languages[unit.language])
+            maker = _maker(unit, library)
         except SyntaxError:
             context.counts["skipped_source_syntax_error"] += 1
             continue
-        functions.append((digest, unit, maker))
+        functions.append((digest, unit))  # not the maker, whose syntax tree is large
         statements[unit.language] += [(unit.path, text) for text in maker.simple_statements()]
     clones = []
-    for digest, unit, maker in context.track("Making clones", functions):
+    for digest, unit in context.track("Making clones", functions):
+        maker = _maker(unit, library)
         foreign = [text for path, text in statements[unit.language] if path != unit.path]
         for variant, text in _variants(maker, digest, edits, foreign, transform, context):
             if text:
@@ -60,6 +61,10 @@ def make_clones(
             else:
                 context.counts[f"skipped_{variant}_not_applicable"] += 1
     return clones
+
+
+def _maker(unit: Unit, library: Library) -> CloneMaker:
+    return CloneMaker(textwrap.dedent(unit.text), library.corpus.languages[unit.language])
 
 
 def _variants(
