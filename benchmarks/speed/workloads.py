@@ -122,7 +122,7 @@ def bench(folder, size, data):
     return f"model=simulated study.max_calls={size}"
 
 
-@workload("bugs", 1, 6)
+@workload("bugs", 1, 12)
 def repair(folder, size, data):
     bugs = table(json_lines(data / "humanevalpack/python.jsonl.gz")[:size], folder / "python.jsonl")
     return f"data.path={bugs} model=scripted study.n=3"
@@ -135,7 +135,7 @@ def prompts(folder, size, data):
     file = table((row for row in rows if row["category"] in commonest), folder / "mqr.jsonl")
     return (
         f"data.path={file} model=scripted data.per_category={size // 8} "
-        f"data.development={max(1, size // 40)}"
+        f"data.development={max(1, size // 40)} study.repeats=10"
     )
 
 
@@ -161,7 +161,7 @@ def elements(folder, size, data):
     return f"data.path={copy(installed_files()[:size], folder / 'code')}"
 
 
-@workload("files", 1, 30)
+@workload("files", 1, 100)
 def transform(folder, size, data):
     return f"data.path={copy(installed_files()[:size], folder / 'code')}"
 
@@ -211,7 +211,7 @@ def score_code(folder, size, data):
     return f"data.path={copy(installed_files()[:size], folder / 'code')}"
 
 
-@workload("suites", 1, 4)
+@workload("suites", 1, 5)
 def score_tests(folder, size, data):
     rows = (
         {

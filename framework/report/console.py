@@ -41,10 +41,15 @@ class _Bars:
     def leave(self, display: Progress, task: TaskID) -> None:
         with self.lock:
             display.remove_task(task)
-            if not display.tasks:
-                self.display = None
-                if not display.disable:
-                    display.stop()
+            if display is self.display and not display.tasks:
+                self.close()
+
+    def close(self) -> None:
+        with self.lock:
+            display = self.display
+            self.display = None
+            if display and not display.disable:
+                display.stop()
 
 
 _BARS = _Bars()
@@ -94,6 +99,11 @@ def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
         yield advance
     finally:
         _BARS.leave(display, task)
+
+
+def close_bars() -> None:
+    """Take down every bar. A traceback can keep one open, in a loop that its error has left."""
+    _BARS.close()
 
 
 def _count(bar: Task) -> str:

@@ -23,6 +23,7 @@ from codelantern.errors import ConfigError
 from codelantern.findings import Findings, Metrics, point_names
 from codelantern.registry import Registry
 from codelantern.report import page as report
+from codelantern.report.console import close_bars
 from codelantern.run.provenance import Stamps
 from codelantern.store import run_folder as folders
 from codelantern.store.cache import Cache
@@ -155,6 +156,7 @@ def _attempt(job: Job, state: dict[str, Any], stamps: Stamps) -> None:
             state["sizes"] = folders.result_sizes(folder)
         state |= {"status": "done", "logger": job.config["logger"]}
     except BaseException as error:
+        close_bars()
         state |= folders.failure(error)
         _log.error("%s", state["traceback"])
         raise

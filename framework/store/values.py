@@ -37,7 +37,8 @@ _LARGE_PACK = 512 << 20
 #: The share of its time that a reader may spend on looking for what other jobs have written.
 _LOOKING = 0.05
 _MIGRATION_BYTES = 16 << 20
-_GONE = (errno.ENOENT, errno.ESTALE)
+#: A file is gone, or is another user's.
+_GONE = (errno.ENOENT, errno.ESTALE, errno.EACCES)
 _log = logging.getLogger("codelantern")
 
 
@@ -257,5 +258,5 @@ class Values:
 def _listing(folder: Path) -> list[str]:
     try:
         return os.listdir(folder)  # noqa: PTH208 - in a loop, paths cost more than the listing
-    except (FileNotFoundError, NotADirectoryError):
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
         return []

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from codelantern.report.console import progress, say
+from codelantern.report.console import close_bars, progress, say
 from codelantern.store import locks
 from codelantern.waiting import waiting
 
@@ -70,6 +70,7 @@ def test_bars_share_a_terminal_with_each_other_and_with_messages(said, monkeypat
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr("codelantern.report.console._SECONDS_HIDDEN", -1)
+    close_bars()
     with progress("Outer", 2), progress("Inner", 5) as advance:
         advance(3)
         with progress("Brief", 1):

@@ -5,6 +5,7 @@ import pytest
 from codelantern.components.models.backend import Completion, Failure, Request
 from codelantern.components.models.calls import CHUNK, Caller, complete
 from codelantern.context import ShardDone
+from codelantern.report.console import close_bars
 from codelantern.store.files import digest
 
 
@@ -158,6 +159,9 @@ def test_a_streaming_back_end_loses_no_answer_that_ended(context):
 def test_progress_moves_with_each_answer_inside_a_study_s_own_loop(context, monkeypatch, capsys):
     monkeypatch.setattr("codelantern.report.console._SECONDS_BETWEEN_LINES", -1)
     monkeypatch.setattr("codelantern.report.console._SECONDS_HIDDEN", -1)
+    abandoned = context.track("Abandoned", [1])
+    next(abandoned)
+    close_bars()
     for batch in context.batches("Repairing", [Request(prompt=text) for text in "abc"], 3):
         Caller(Trickle(), context).complete(batch)
     lines = [f"Repairing: 0 of 3; Asking the model: {done} of 3" for done in range(4)]
