@@ -232,7 +232,8 @@ class Duplication:
             end += len(distinct)
         passages = passages[:end]
         passages.sort()
-        return passages[1:][passages[1:] == passages[:-1]]
+        shared: _Hashes = passages[1:][passages[1:] == passages[:-1]]
+        return shared
 
     def _covered(self, tokens: _Tokens, shared: _Hashes) -> int:
         """Count the tokens in passages that are shared, or come again here without overlapping."""
