@@ -5,8 +5,8 @@
 
 The gaps are those that `audit_repo` would ask about by default, in files drawn from FOLDER. Both
 sides get the same weights, precision, prompts, token healing and stop rules, and neither has a
-cache of answers. Loading the model is not timed. `generate` runs twice: on the model as
-Transformers loads it, and on ours, which may have faster kernels.
+cache of answers. Loading the model is not timed. `generate` runs on the model as Transformers
+loads it, or with --same-kernels on ours, which may have faster ones.
 """
 
 import argparse
@@ -99,15 +99,14 @@ def main(options, context):
     backend = HuggingFace(context, name, dtype=options.dtype)
     backend.generate(requests[:2])  # loads the model, and warms it up
     prompter, batcher = backend._ready()
-    stock = load(backend.weights(), options.dtype)[0].to(batcher.model.device).eval()
-    generate_one(stock, prompter, requests[0])
-    plain, tuned = (
-        [timed(generate_one, model, prompter, request) for request in requests]
-        for model in (stock, batcher.model)
-    )
+    model = batcher.model
+    if not options.same_kernels:
+        model = load(backend.weights(), options.dtype)[0].to(model.device).eval()
+    generate_one(model, prompter, requests[0])
+    plain = [timed(generate_one, model, prompter, request) for request in requests]
 
     print(f"{options.style}, {options.dtype}, {len(samples)} files, on {batcher.model.device}")
-    print("elements  count  hits  other hit  other text  generate s  ours s  ratio  same kernels")
+    print("elements  count  hits  other hit  other text  generate s  ours s  ratio")
     for label, names in (("all", (True, False)), ("names", (True,)), ("text", (False,))):
         chosen = [i for i, gap in enumerate(gaps) if (gap.element.kind in NAME_KINDS) in names]
         answers, seconds = timed(backend.generate, [requests[i] for i in chosen])
@@ -119,10 +118,10 @@ def main(options, context):
             hits += hit
             other_hit += hit != theirs
             other_text += answer.text != plain[i][0].text
-        slow, less_slow = (sum(timings[i][1] for i in chosen) for timings in (plain, tuned))
+        slow = sum(plain[i][1] for i in chosen)
         print(
             f"{label:8} {len(chosen):6} {hits:5} {other_hit:10} {other_text:11} {slow:11.1f} "
-            f"{seconds:7.1f} {slow / seconds:6.1f} {less_slow / seconds:13.1f}"
+            f"{seconds:7.1f} {slow / seconds:6.1f}"
         )
 
 
@@ -134,6 +133,7 @@ if __name__ == "__main__":
     parser.add_argument("--files", type=int, default=8)
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--masking", choices=["all", "one"], default="all")
+    parser.add_argument("--same-kernels", action="store_true")
     parser.add_argument("--threads", type=int, default=available_cores())
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
