@@ -25,7 +25,8 @@ from codelantern.components.code.elements import NAME_KINDS, Element, find_eleme
 from codelantern.components.code.tokens import tokenise
 from codelantern.components.contamination.document import Document
 from codelantern.components.contamination.signals import Calls, Reading, Subject, Task
-from codelantern.components.models.backend import Remote, Style, abilities
+from codelantern.components.models.backend import Style, abilities
+from codelantern.components.models.hf.backend import HuggingFace
 from codelantern.context import Context
 from codelantern.findings import Cell, Code, Table
 from codelantern.registry import register
@@ -69,8 +70,8 @@ class MaskedRecall:
 
     def _measurement(self, subject: Subject, context: Context) -> Measurement:
         style = abilities(subject.model).style
-        # A text is best recalled as it was read, and only a chat server cannot continue one.
-        if style == "cloze" and not isinstance(subject.model, Remote):
+        # A text is best recalled as it was read, and a local chat model can continue one.
+        if style == "cloze" and isinstance(subject.model, HuggingFace):
             style = "left_to_right"
         return Measurement(
             subject.model,
