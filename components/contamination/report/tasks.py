@@ -20,7 +20,7 @@ def parts(profile: Profile) -> Iterator[Part]:
     )
     flagged = len(profile.flagged)
     count = min(max(flagged, _FEWEST_SHOWN), _MOST_SHOWN, len(ranked))
-    note = f"The {count:,} with the most evidence. Marked text is what the model reproduced."
+    note = f"The {count:,} with the most evidence. Text that the model reproduced is marked."
     if not flagged:
         note += " None is flagged: some task comes first in any run."
     yield note

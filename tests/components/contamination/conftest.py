@@ -44,6 +44,8 @@ class Student:
         prompt = body["messages"][-1]["content"]
         if "<GAP>" in prompt:
             return self._fill(prompt)
+        if "def " not in prompt:  # the question that tells whether a server is up
+            return "Yes."
         for task in self.seen:
             if task["stub"] in prompt:
                 return f"```python\n{task['solution']}```"

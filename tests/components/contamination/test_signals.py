@@ -1,6 +1,6 @@
 """Each signal by itself, and the text that they all ask about."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import pytest
 from hypothesis import given
@@ -13,6 +13,7 @@ from codelantern.components.contamination.signals.likelihood import LikelihoodRa
 from codelantern.components.contamination.signals.recall import MaskedRecall
 from codelantern.components.contamination.signals.recitation import Recitation
 from codelantern.components.data.problem import Problem
+from codelantern.components.models.backend import Abilities
 from codelantern.components.models.hf.backend import HuggingFace
 
 STUB = '''def widest(gaps: list) -> int:
@@ -34,6 +35,17 @@ INSTRUCT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 code = st.text("ab(1)[]\"' \n=,#", max_size=60)
 
 
+@dataclass
+class Unasked:
+    style: str
+
+    def identity(self):
+        return {"name": "unasked", "revision": "0123456789ab"}
+
+    def abilities(self):
+        return Abilities(self.style)
+
+
 def drafts(problem, model, context):
     work = MaskedRecall().calls([document_of(problem)], Subject(model), context)
     return {request.draft: request for _, requests in work for request in requests}
@@ -53,8 +65,8 @@ def test_long_tests_are_cut_at_a_line():
     assert document.text.endswith("== 1")
 
 
-def test_only_what_cannot_be_worked_out_or_copied_is_masked(scripted, context):
-    asked = drafts(TASK, scripted("").backend(route="chat"), context)
+def test_only_what_cannot_be_worked_out_or_copied_is_masked(context):
+    asked = drafts(TASK, Unasked("cloze"), context)
     assert set(asked) == {"[4, 19, 7]", "best_so_far", "[83, (2), 55]"}
     for answer, request in asked.items():
         assert answer not in request.messages[0][1]
@@ -62,12 +74,8 @@ def test_only_what_cannot_be_worked_out_or_copied_is_masked(scripted, context):
 
 @given(statement=code, stub=code, solution=code, tests=code)
 def test_any_gap_is_a_piece_of_the_document(make_context, statement, stub, solution, tests):
-    class Base:
-        def identity(self):
-            return {"name": "base", "revision": "0123456789ab"}
-
     problem = Problem(id="any", statement=statement, stub=stub, solution=solution, tests=tests)
-    for answer, request in drafts(problem, Base(), make_context()).items():
+    for answer, request in drafts(problem, Unasked("left_to_right"), make_context()).items():
         assert document_of(problem).text.startswith(request.prompt + answer)
 
 

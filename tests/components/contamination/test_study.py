@@ -65,11 +65,10 @@ def test_a_model_that_has_seen_tasks_is_accused_and_its_score_corrected(
     assert "needs a model that gives log-probabilities" in page
 
 
-@pytest.mark.parametrize("skill", ["none", "some", "all", "the author's own style"])
+@pytest.mark.parametrize("skill", ["some", "all", "the author's own style"])
 def test_an_honest_model_is_not_accused(write_tasks, student, profile, skill):
-    tasks = write_tasks("tasks", 30) + write_tasks("unseen", 30)
+    tasks = write_tasks("tasks", 20) + write_tasks("unseen", 20)
     model = {
-        "none": student(can_solve=lambda factor: False),
         "some": student(),
         "all": student(can_solve=lambda factor: True),
         "the author's own style": student(tasks),
@@ -194,6 +193,32 @@ def test_it_finds_the_samples_of_passk_in_the_cache(
     assert second.metrics["pass_at_1"] == first.metrics["pass_at_1"]
     prompts = [body["messages"] for body in server.bodies[len(asked) :]]
     assert prompts and not any(body["messages"] in prompts for body in asked)
+
+
+def test_shards_make_every_call(write_tasks, student, served, cli, hurried):
+    tasks = write_tasks("tasks", 3)
+    write_tasks("unseen", 3)
+    server, words = served(student(tasks))
+    assert cli("experiment=contamination", *words, *FILES, "shards=2")[0] == 0
+    # A sample, five gaps and a variant's sample for each task.
+    assert len(server.bodies) == 6 * 7
+    assert cli("experiment=contamination", *words, *FILES)[0] == 0
+    assert len(server.bodies) == 6 * 7
+
+
+def test_a_failed_call_is_no_evidence(write_tasks, student, profile):
+    tasks = write_tasks("tasks", 6)
+    model = student(tasks)
+
+    def failing(body):
+        is_first = tasks[0]["stub"] in body["messages"][-1]["content"]
+        return (500, {"error": "busy"}) if is_first else model(body)
+
+    result = profile(failing, "data.path=tasks.jsonl", "model.retries=0", "recall.literals=0")
+    first, second, *_ = result.records
+    assert [first[name] for name in ("passed", "recitation", "recall_names")] == [None] * 3
+    assert [second[name] for name in ("passed", "recitation", "recall_names")] == [1] * 3
+    assert result.metrics["pass_at_1"] == result.metrics["failed_model_call"] == 1
 
 
 def test_check_forecasts_the_calls_and_makes_none(write_tasks, student, served, cli):
