@@ -16,12 +16,10 @@ class Api:
     refused: tuple[str, ...] = ()
     #: Fields that every call gets, such as values that turn off the server's own sampling.
     always: dict[str, Any] = field(default_factory=dict)
-    #: Fields that sampled calls get, until the server objects to them.
+    #: Fields that calls get, unless the server objects to them before it has taken one.
     tentative: dict[str, Any] = field(default_factory=dict)
     #: The fields that carry out `model.thinking`, if that is set.
     switch: dict[str, Any] = field(default_factory=dict)
-    #: Sampling settings of its own, which no call can change.
-    imposed: tuple[str, ...] = ()
     #: It treats a higher temperature as this one.
     highest_temperature: float = float("inf")
     #: The model thinks unless it is told not to.
@@ -29,8 +27,8 @@ class Api:
     #: It runs the user's choice of weights and chat template. So it may leave reasoning in a reply,
     #: hide special tokens, or have a small context.
     self_hosted: bool = False
-    #: It cuts a prompt that is too long, and does not say so.
-    cuts_prompts: bool = False
+    #: It cuts a long prompt without saying so, and no call can change its top_k or repeat penalty.
+    is_ollama: bool = False
 
 
 def template_switch(thinking: bool | None) -> dict[str, Any]:

@@ -7,8 +7,14 @@ import threading
 import time
 from dataclasses import dataclass, replace
 
-from codelantern.components.models.backend import Failure, Likelihood, Passage, Request
-from codelantern.components.models.server.bodies import Call, Dialect
+from codelantern.components.models.backend import (
+    Failure,
+    Likelihood,
+    Passage,
+    Request,
+    tokens_billed,
+)
+from codelantern.components.models.server.bodies import TENTATIVE, Call, Dialect
 from codelantern.components.models.server.budget import RESUME, Budget, Tokens
 from codelantern.components.models.server.refusals import (
     Refusal,
@@ -55,35 +61,61 @@ class Sender:
     _quiet_until: float = 0
     _quiet_reason: str = ""
 
-    def send(self, item: Work, room: int, halt: threading.Event) -> Answer:
+    def send(self, item: Work, room: int, halt: threading.Event, is_probe: bool = False) -> Answer:
         """Return the answer to one item, whose token limit is raised by `room` if it can be."""
-        address = self.connection.address
+        was_tentative = TENTATIVE not in self.dialect.form.without
+        outcome = self._retried(item, room, halt, is_probe)
+        if isinstance(outcome, Refusal):
+            outcome = (
+                Failure(outcome.reason) if is_probe else self._refused(item, room, outcome, halt)
+            )
+        if (
+            isinstance(outcome, Failure)
+            and was_tentative
+            and TENTATIVE in self.dialect.form.without
+        ):
+            return self.send(item, room, halt, is_probe)  # a probe found what the server minds
+        return outcome
+
+    def _refused(self, item: Work, room: int, refusal: Refusal, halt: threading.Event) -> Failure:
+        """Fail the call alone, unless the server also refuses a harmless one like it."""
+        harmless = self._retried(_harmless(item), room, halt, is_probe=True)
+        if isinstance(harmless, Refusal):
+            raise harmless.of_all or Stopped(
+                f"{self.connection.address} refuses our calls. It says: {harmless.reason}\n"
+                f"model.extra_body adds or removes a parameter. {RESUME}"
+            )
+        billed = harmless.completion if isinstance(harmless, Reply) else harmless
+        return Failure(refusal.reason, *tokens_billed(billed))
+
+    def _retried(
+        self, item: Work, room: int, halt: threading.Event, is_probe: bool
+    ) -> Answer | Refusal:
         time_outs = 0
         for attempt in range(self.retries + 1):
-            outcome = self._attempt(item, room, self._seconds(room), halt)
-            if isinstance(outcome, Refusal):
-                return self._refused(item, room, outcome, halt)
+            outcome = self._attempt(item, room, self._seconds(room), halt, is_probe)
             if not isinstance(outcome, TransientError):
                 return outcome
             time_outs += outcome.timed_out
             if attempt == self.retries or time_outs == _MOST_TIME_OUTS:
                 break
             if outcome.timed_out:
-                probed = self.probe(PROBE, halt)
+                probed = self._probe(halt)
                 if isinstance(probed, TransientError) and probed.timed_out:
                     raise self._gone(f"{outcome.reason}, and none to a short probe")
             back_off = min(_FIRST_WAIT * 2**attempt, _LONGEST_WAIT) * random.uniform(0.5, 1)
             if back_off > outcome.retry_after:
+                address = self.connection.address
                 with waiting(f"another try at {address} ({outcome.reason})", after=1):
                     _pause(back_off, halt)
         assert isinstance(outcome, TransientError)
-        if isinstance(self.probe(PROBE, halt), TransientError):
+        if isinstance(self._probe(halt), TransientError):
             raise self._gone(outcome.reason)
         return Failure(outcome.reason)
 
-    def probe(self, item: Work, halt: threading.Event) -> Answer | TransientError | Refusal:
+    def _probe(self, halt: threading.Event) -> Answer | TransientError | Refusal:
         """Try a small call of our own once, and do not wait long for it."""
-        return self._attempt(item, 0, min(self.timeout, _PROBE_SECONDS), halt, is_probe=True)
+        return self._attempt(PROBE, 0, min(self.timeout, _PROBE_SECONDS), halt, is_probe=True)
 
     def _seconds(self, room: int) -> float:
         """Return the time for an attempt. A server that has yet to answer gets none to think."""
@@ -91,27 +123,13 @@ class Sender:
             return self.timeout
         return max(self.timeout, min(self.timeout * _TIME_TO_THINK, _LONGEST_THOUGHT))
 
-    def _refused(self, item: Work, room: int, refusal: Refusal, halt: threading.Event) -> Failure:
-        """Fail the call alone, unless the server also refuses a harmless prompt."""
-        if self.connection.has_answered:
-            stops = isinstance(self.probe(PROBE, halt), Refusal)
-        else:
-            outcome = self._attempt(_harmless(item), room, self.timeout, halt)
-            stops = not isinstance(outcome, Reply | Likelihood)
-        if stops:
-            raise Stopped(
-                f"{self.connection.address} refuses our calls. It says: {refusal.reason}\n"
-                f"model.extra_body adds or removes a parameter. {RESUME}"
-            )
-        return Failure(refusal.reason)
-
     def _gone(self, reason: str) -> Stopped:
         return Stopped(
             f"{self.connection.address} gives no answers: {reason}. Check the server. {RESUME}"
         )
 
     def _attempt(
-        self, item: Work, room: int, timeout: float, halt: threading.Event, is_probe: bool = False
+        self, item: Work, room: int, timeout: float, halt: threading.Event, is_probe: bool
     ) -> Answer | TransientError | Refusal:
         """Try a call once. A change of form, or of room, does not use up the try."""
         address = self.connection.address
@@ -119,34 +137,38 @@ class Sender:
             with waiting(f"the pause that {address} asks for ({self._quiet_reason})", after=1):
                 _pause(wait, halt)
         form = self.dialect.form
+        left = room
         while True:
             try:
-                call = replace(self.dialect.call(item, form, room), is_probe=is_probe)
+                call = replace(self.dialect.call(item, form, left), is_probe=is_probe)
             except UnicodeEncodeError:
                 return Failure("the prompt is not valid Unicode")
             outcome = self._post(call, timeout, halt)
-            if isinstance(outcome, TooMuchRoom) and room:
-                room = room // 2 if room > _LEAST_ROOM else 0
-            elif isinstance(outcome, Rejection) and (
-                other := self.dialect.avoiding(outcome.field, form)
-            ):
-                form = other
-            else:
+            if isinstance(outcome, TooMuchRoom):
+                if left:
+                    left = left // 2 if left > _LEAST_ROOM else 0
+                    continue
+                outcome = outcome.otherwise
+            if not isinstance(outcome, Rejection):
                 break
-        if isinstance(outcome, TooMuchRoom | Rejection):
-            outcome = outcome.otherwise
+            if not (other := self.dialect.avoiding(outcome.field, form)):
+                outcome = outcome.otherwise
+                break
+            form = other
+            left = room
         if isinstance(outcome, Exception):
             raise outcome
         if isinstance(outcome, Reply | Likelihood):
             # Only now, since an error may name a field without being about it.
-            self.dialect.adopt(form)
+            self.dialect.adopt(form, call)
             self.connection.has_answered = True
         if isinstance(outcome, TransientError) and outcome.retry_after:
             self._keep_quiet(outcome)
         return outcome
 
     def _post(self, call: Call, timeout: float, halt: threading.Event) -> Outcome:
-        with waiting(f"{self.connection.address} to answer", after=20):
+        what = f"{self.connection.address} to answer, for up to {timeout:g} s (see model.timeout)"
+        with waiting(what, after=20):
             reserved = self.budget.reserve(call.most)
             used = Tokens()
             try:
@@ -155,6 +177,8 @@ class Sender:
                 outcome, used = read(
                     call, self.connection.post(call.body, timeout), self.connection
                 )
+                if isinstance(outcome, Reply) and outcome.has_reasoning:
+                    self.budget.has_reasoning = True
             finally:
                 self.budget.settle(reserved, used, call.most)
         return outcome

@@ -52,6 +52,8 @@ class Form:
 
     without: frozenset[str] = frozenset()
     spelling: int = 0
+    #: The server has taken the tentative fields that are left, so no later error is about them.
+    is_proven: bool = False
 
 
 @dataclass
@@ -95,19 +97,20 @@ class Dialect:
         fields |= {"temperature": item.temperature, "seed": seed}
         if item.top_p < 1:
             fields["top_p"] = item.top_p
-        tentative = self.api.tentative if item.temperature and TENTATIVE not in form.without else {}
+        tentative = {} if TENTATIVE in form.without else self.api.tentative
         call = self._call(
             item,
             tentative | self.api.always | self.api.switch | fields,
             item.max_tokens + room,
             form,
         )
+        unproven = () if form.is_proven else tentative
         return replace(
             call,
             lead=lead,
             ends=ends,
             dropped=self._dropped(item, call.body),
-            tentative=tuple(name for name in tentative if name not in fields),
+            tentative=tuple(name for name in unproven if name not in fields | self.extra),
             switches=bool(self.api.switch),
         )
 
@@ -118,11 +121,15 @@ class Dialect:
         is_last = form.spelling + 1 == len(self._limits)
         return None if is_last else replace(form, spelling=form.spelling + 1)
 
-    def adopt(self, form: Form) -> None:
-        """Write later calls in a form that the server has taken."""
+    def adopt(self, form: Form, call: Call) -> None:
+        """Write later calls in the form in which the server has taken this one."""
         with self._lock:
             known = self.form
-            self.form = Form(known.without | form.without, max(known.spelling, form.spelling))
+            self.form = Form(
+                known.without | form.without,
+                max(known.spelling, form.spelling),
+                known.is_proven or bool(call.tentative),
+            )
 
     def _call(
         self, item: Request | Passage, fields: dict[str, Any], limit: int, form: Form
@@ -139,8 +146,7 @@ class Dialect:
             dropped.append("temperature")
         if request.top_p < 1 and "top_p" not in body:
             dropped.append("top_p")
-        imposed = (name for name in self.api.imposed if request.temperature or name != "top_k")
-        return (*dropped, *imposed)
+        return tuple(dropped)
 
     def _messages(self, request: Request) -> dict[str, Any]:
         if request.suffix is not None:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from codelantern.errors import Stopped
 
 RESUME = "Finished calls are in the cache: run the same command again to go on."
+#: About the most that any model writes in one reply.
+_LONGEST_REPLY = 131_072
 
 
 class Tokens(NamedTuple):
@@ -24,6 +26,8 @@ class Budget:
     ) -> None:
         #: The most that a call has written past its limit, as where that does not bind reasoning.
         self._overrun = 0
+        #: The model has reasoned. No API says whether the limit binds that, so it may not.
+        self.has_reasoning = False
         self._money = money
         self._tokens = tokens
         self._cost = cost
@@ -34,12 +38,16 @@ class Budget:
     def reserve(self, asked: Tokens) -> Tokens:
         """Set aside a call's worst case and return it, or raise Stopped if it cannot fit.
 
-        Waits for the calls in flight if need be, since they mostly leave some of their share.
+        Waits for the calls in flight if need be, since they mostly leave some of their share. If
+        they may reason without a limit, they count as the longest of replies. So calls go one by
+        one near the budget, and only the last can pass it.
         """
         with self._changed:
             while True:
                 most = Tokens(asked.prompt, asked.completion + self._overrun)
-                if not (exceeded := self._exceeded(_total(self._spent, most, *self._reserved))):
+                unbounded = Tokens(0, self.has_reasoning * len(self._reserved) * _LONGEST_REPLY)
+                worst = _total(self._spent, most, unbounded, *self._reserved)
+                if not (exceeded := self._exceeded(worst)):
                     self._reserved.append(most)
                     return most
                 if not self._reserved:

@@ -24,10 +24,11 @@ def check_prompt(
 ) -> tuple[Failure | None, list[Completion]]:
     """Return a failure if the prompt was cut, and the completions that it took to find out."""
     api = sender.dialect.api
+    is_ollama = api.is_ollama or reply.is_of_ollama
     read = reply.completion.prompt_tokens
-    if not (api.self_hosted and reply.is_counted and _may_be_cut(request, read, api.cuts_prompts)):
+    if not (api.self_hosted and reply.is_counted and _may_be_cut(request, read, is_ollama)):
         return None, []
-    longer = sender.probe(_padded(request), halt)
+    longer = sender.send(_padded(request), 0, halt, is_probe=True)
     if not isinstance(longer, Reply):
         return None, []
     if longer.completion.prompt_tokens > read:

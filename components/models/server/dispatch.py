@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from typing import NamedTuple
 
@@ -122,7 +122,12 @@ class Dispatcher:
             return answer
         assert isinstance(item, Request)
         failure, extra = check_prompt(item, answer, self.sender, halt)
-        return also_billed(failure or self.thinking.settle(item, answer, room, halt), extra)
+        result = also_billed(failure or self.thinking.settle(item, answer, room, halt), extra)
+        is_ollama = self.sender.dialect.api.is_ollama or answer.is_of_ollama
+        if is_ollama and isinstance(result, Completion):
+            imposed = ("top_k", "repeat_penalty") if item.temperature else ("repeat_penalty",)
+            return replace(result, dropped=(*result.dropped, *imposed))
+        return result
 
 
 def _taken(waiting: deque[tuple[int, Work]]) -> Iterator[tuple[int, Work]]:

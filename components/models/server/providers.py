@@ -187,7 +187,6 @@ class Ollama(_SelfHosted):
         return Api(
             always={"top_p": 1.0},
             switch=effort_switch(self.thinking),
-            imposed=("top_k", "repeat_penalty"),
             self_hosted=True,
-            cuts_prompts=True,
+            is_ollama=True,
         )

@@ -3,13 +3,14 @@
 Servers share no error codes, so an error is classified by its status and by its words.
 """
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Any
 
 from codelantern.components.models.backend import Failure
 from codelantern.components.models.server.api import LIMITS
-from codelantern.components.models.server.bodies import OPTIONAL, TENTATIVE, Call
+from codelantern.components.models.server.bodies import OPTIONAL, TENTATIVE, Call, texts
 from codelantern.components.models.server.budget import RESUME
 from codelantern.components.models.server.scores import NO_ECHO
 from codelantern.components.models.server.transport import Connection, Response
@@ -37,6 +38,9 @@ _MODERATED = (
     r"moderat|flagged|content[ _]?(filter|policy|management)|usage polic|ResponsibleAI|safety"
     r"|prohibited[ _]content|content exists risk|invalid[ _]prompt|inappropriate|guardrail"
 )
+#: Where an error has its words. `type` mostly says no more than the status.
+_WORDS = ("error", "errors", "message", "detail", "msg", "description", "reason", "title")
+_DETAILS = ("loc", "param", "code", "metadata", "raw")
 _REMEDIES = {
     "suffix": "Set model.send_suffix=false, and choose the model's format with infill=NAME.",
     "echo": NO_ECHO,
@@ -55,9 +59,11 @@ class TransientError:
 
 @dataclass(frozen=True)
 class Refusal:
-    """A refusal of no known kind. It may be of this prompt, or of every call."""
+    """A refusal that may be of this prompt, or of every call. Its words cannot tell which."""
 
     reason: str
+    #: What it means if every call is refused, where that is known.
+    of_all: Stopped | ConfigError | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class Rejection:
 class TooMuchRoom:
     """The limit, with the room to think, is more than the model can write or its context hold."""
 
-    otherwise: Failure | Refusal
+    otherwise: Refusal | Rejection
 
 
 Error = Failure | TransientError | Refusal | Rejection | TooMuchRoom | ConfigError | Stopped
@@ -82,7 +88,7 @@ Error = Failure | TransientError | Refusal | Rejection | TooMuchRoom | ConfigErr
 def classify(call: Call, response: Response, reply: Any, server: Connection) -> Error:
     """Return the outcome of a response that is an error."""
     status = response.status
-    words = error_words(reply)
+    words = error_words(reply) or json.dumps(reply, ensure_ascii=False)
     if status < 300:  # some gateways put the true status in the body
         code = reply["error"].get("code") if isinstance(reply["error"], dict) else None
         status = code if isinstance(code, int) and 400 <= code < 600 else 500
@@ -99,18 +105,20 @@ def classify(call: Call, response: Response, reply: Any, server: Connection) -> 
         )
     is_final = status not in (401, 429) and status < 500
     if is_final and says(_MODERATED):
-        return Failure(said)
-    if status == 402 or says(_NO_CREDIT) or (is_final and says(_OF_THE_ACCOUNT)):
-        return Stopped(f"The account at {server.address} needs credit ({said}). {RESUME}")
+        return Refusal(said)
+    no_credit = Stopped(f"The account at {server.address} needs credit ({said}). {RESUME}")
+    may_quote = is_final and re.search(_NO_CREDIT, " ".join(texts(call.body)), re.IGNORECASE)
+    if status == 402 or (re.search(_NO_CREDIT, json.dumps(reply), re.IGNORECASE) and not may_quote):
+        return no_credit
+    if is_final and says(f"{_NO_CREDIT}|{_OF_THE_ACCOUNT}"):
+        return Refusal(said, no_credit)
     if status == 401 or says(_BAD_KEY):
         return _no_access(server, model, said)
     if status in (408, 429):
         asked = re.search(r"(?:retry|try again) in (\d+(?:\.\d+)?) ?s", words, re.IGNORECASE)
         return TransientError(said, response.retry_after or (float(asked[1]) if asked else 0))
     if says(_TOO_LONG):
-        # With no word of the prompt, it is the limit that is too large, as it is for every call.
-        is_of_limit = _named(LIMITS, call, words) and not says("context|prompt|input")
-        return TooMuchRoom(Refusal(said) if is_of_limit else Failure(said))
+        return TooMuchRoom(Refusal(said))
     if says("not support insert"):  # Ollama's word for a suffix
         return _needed("suffix", server, said)
     if says(_UNSUPPORTED) and (name := _named(tuple(_REMEDIES), call, words)):
@@ -118,22 +126,23 @@ def classify(call: Call, response: Response, reply: Any, server: Connection) -> 
     is_passing = status >= 500 and status != 501
     otherwise = TransientError(said, response.retry_after) if is_passing else Refusal(said)
     if (not is_passing or says(_UNSUPPORTED)) and (name := _objected(call, words)):
-        if name in LIMITS and isinstance(otherwise, Refusal) and says(r"\d,?\d{3}"):
-            return TooMuchRoom(otherwise)
-        return Rejection(name, otherwise)
+        if name in LIMITS and says(rf"\b{call.most.completion}\b") and not says(_UNSUPPORTED):
+            return TooMuchRoom(Refusal(said))
+        rejection = Rejection(name, otherwise)
+        return TooMuchRoom(rejection) if name in LIMITS else rejection
     if says("thinking|reasoning") and call.switches and not is_passing:
         return ConfigError(
             f"{server.address} does not take model.thinking for {model} ({said}). Leave it out, "
             "and pass what this model takes in model.extra_body."
         )
     if status == 403:
-        return Refusal(said) if server.has_answered else _no_access(server, model, said)
+        return Refusal(said, None if server.has_answered else _no_access(server, model, said))
     if status in (404, 405, 501) or says(_WRONG_MODEL):
         return ConfigError(
             f"{server.address} does not serve model.name={model} on this route "
             f"({said}). Check the name, model.route, and model.base_url, which usually ends in /v1."
         )
-    if call.tentative and (not is_passing or _named(call.tentative, call, words)):
+    if call.tentative and (call.is_probe or _named(call.tentative, call, words)):
         return Rejection(TENTATIVE, otherwise)
     return otherwise
 
@@ -141,8 +150,7 @@ def classify(call: Call, response: Response, reply: Any, server: Connection) -> 
 def error_words(error: Any) -> str:
     """Return an error's own words, without the copy of the request that some servers add."""
     if isinstance(error, dict):
-        keys = ("error", "message", "detail", "msg", "loc", "param", "code", "metadata", "raw")
-        error = [error.get(key) for key in keys]
+        error = [error.get(key) for key in (*_WORDS, *_DETAILS)]
     if isinstance(error, list):
         parts = (error_words(part) for part in error if isinstance(part, str | list | dict))
         return " ".join(filter(None, parts))
@@ -152,12 +160,10 @@ def error_words(error: Any) -> str:
 def _objected(call: Call, words: str) -> str | None:
     """Return the field that an error is about, of those that a call can change."""
     # OpenRouter does not say which of the parameters no provider takes.
-    is_of_any = "handle the requested parameters" in words
-    if call.tentative and (is_of_any or _named(call.tentative, call, words)):
-        return TENTATIVE
-    if is_of_any:
-        return next((name for name in OPTIONAL if name in call.body), None)
-    return _named((*OPTIONAL, *LIMITS), call, words)
+    if "handle the requested parameters" in words:
+        optional = (name for name in OPTIONAL if name in call.body)
+        return TENTATIVE if call.tentative else next(optional, None)
+    return _named((*call.tentative, *OPTIONAL, *LIMITS), call, words)
 
 
 def _named(names: tuple[str, ...], call: Call, words: str) -> str | None:

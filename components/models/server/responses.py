@@ -44,6 +44,9 @@ class Reply:
     is_untagged: bool = False
     #: The server counted the prompt's tokens.
     is_counted: bool = False
+    #: It has more tokens than its text could, as where a server neither shows nor counts reasoning.
+    hides_tokens: bool = False
+    is_of_ollama: bool = False
 
 
 Outcome = Reply | Likelihood | Error
@@ -65,27 +68,31 @@ def read(call: Call, response: Response | NoResponse, server: Connection) -> tup
             return classify(call, response, reply, server), Tokens()
         reply = {"choices": [{"message": {"reasoning": "hidden"}, "finish_reason": "length"}]}
     try:
-        return _answer(call, reply["choices"][0], reply.get("usage") or {}, server)
+        return _answer(call, reply, server)
     except (LookupError, TypeError, AttributeError, ValueError):
         shown = server.shown(reply if isinstance(reply, str) else json.dumps(reply))[:120]
         return TransientError(f"a reply that is no completion: {shown}"), call.most
 
 
-def _answer(
-    call: Call, choice: dict[str, Any], usage: dict[str, Any], server: Connection
-) -> tuple[Outcome, Tokens]:
+def _answer(call: Call, reply: dict[str, Any], server: Connection) -> tuple[Outcome, Tokens]:
+    choice = (reply["choices"] or [{}])[0]
+    usage = reply.get("usage") or {}
     finish = str(choice.get("finish_reason"))
     if finish in _ABANDONED:
         return TransientError("the server gave up on the reply"), call.most
     at_limit = _AT_LIMIT.fullmatch(finish) is not None
     message = choice.get("message") or {}
     is_refused = message.get("refusal") or _FILTERED.match(finish)
-    if not (message or "text" in choice or at_limit or is_refused):
-        raise KeyError("text")
     text, thought = _parts(message) if message else (choice.get("text"), "")
     if not isinstance(text, str | None):
         raise TypeError
+    text = text and text.encode(errors="replace").decode()  # a server may cut a character in two
     used, reasoning_tokens = billed(call, usage, thought + (text or ""), at_limit)
+    # Not every server says so when reasoning has taken all the tokens.
+    at_limit |= used.completion >= call.most.completion and not (text or "").strip()
+    if not (message or "text" in choice or at_limit or is_refused):
+        raise KeyError("text")
+    hides_tokens = used.completion > len((text or "").encode()) + _OVERSHOOT
     if isinstance(call.item, Passage):
         return likelihood(call.item, call.body["prompt"], choice, usage, used.prompt), used
     is_past_limit = used.completion - reasoning_tokens > call.most.completion + _OVERSHOOT
@@ -102,7 +109,7 @@ def _answer(
         answer, is_inline = split_reply(text or "")
         is_untagged = is_inline and not opens_with_reasoning(text or "")
         has_reasoning |= is_inline
-        is_used_up = not answer.strip() if has_reasoning else at_limit and not answer
+        is_used_up = (has_reasoning or at_limit) and not answer.strip()
         text = answer if text else text
     if is_used_up:
         completion = Completion("", "length", *used, used_up=True, dropped=call.dropped)
@@ -113,7 +120,9 @@ def _answer(
         is_cut = at_limit and not has_ended
         completion = Completion(text, "length" if is_cut else "stop", *used, dropped=call.dropped)
     is_counted = bool(usage.get("prompt_tokens"))
-    return Reply(completion, at_limit, has_reasoning, is_untagged, is_counted), used
+    is_of_ollama = reply.get("system_fingerprint") == "fp_ollama"
+    signs = has_reasoning, is_untagged, is_counted, hides_tokens, is_of_ollama
+    return Reply(completion, at_limit, *signs), used
 
 
 def _parts(message: dict[str, Any]) -> tuple[Any, str]:

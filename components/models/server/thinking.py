@@ -48,9 +48,12 @@ class Thinking:
         """Return the final answer, given the reply to a call that had this much room."""
         extra = self._find_out(halt) if self.is_unclear(reply) else []
         reply = self._reread(reply)
-        needs_room = reply.completion.used_up or (reply.has_reasoning and _is_cut(reply))
+        thinks = reply.has_reasoning or reply.hides_tokens
+        needs_room = reply.completion.used_up or (
+            thinks and reply.completion.finish_reason == "length"
+        )
         if needs_room and not room and self.sender.dialect.route == "chat":
-            if reply.has_reasoning:
+            if thinks:
                 self.room = REASONING_ROOM
             again = self.sender.send(request, REASONING_ROOM, halt)
             extra.append(reply.completion)
@@ -78,7 +81,7 @@ class Thinking:
                 return []
             reply = None
             with suppress(Stopped):  # as at the budget, where the reply at hand is still kept
-                reply = self.sender.probe(EASY_QUESTION, halt)
+                reply = self.sender.send(EASY_QUESTION, 0, halt, is_probe=True)
             self.is_opened = bool(
                 self.is_opened or (isinstance(reply, Reply) and reply.is_untagged)
             )
@@ -97,7 +100,3 @@ def also_billed(result: Completion | Failure, extra: list[Completion]) -> Comple
         prompt_tokens=result.prompt_tokens + read,
         completion_tokens=result.completion_tokens + written,
     )
-
-
-def _is_cut(reply: Reply) -> bool:
-    return reply.completion.finish_reason == "length"

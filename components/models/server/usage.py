@@ -1,5 +1,6 @@
 """The tokens that a reply is billed for, in each of the ways that servers report them."""
 
+import math
 from typing import Any
 
 from codelantern.components.models.server.bodies import Call, texts
@@ -36,7 +37,8 @@ def billed(call: Call, usage: dict[str, Any], written: str, at_limit: bool) -> t
 
 def _count(usage: dict[str, Any], *names: str) -> int | None:
     counts = (usage.get(name) for name in names)
-    return next((count for count in counts if isinstance(count, int) and count >= 0), None)
+    numbers = (count for count in counts if isinstance(count, int | float))
+    return next((int(count) for count in numbers if 0 <= count < math.inf), None)
 
 
 def _estimate(text: str) -> int:

@@ -166,7 +166,7 @@ def test_a_run_stops_at_its_budget_resumes_and_writes_no_key(cli, study, scripte
     status, first = cli(*words, "model.token_budget=40")
     assert status == 1 and "model.token_budget=40" in first and "Traceback" not in first
     assert cli(*words)[0] == 0
-    assert "".join(body["prompt"] for body in server.bodies) == "abcd" + "aef"
+    assert "".join(body["prompt"] for body in server.bodies) == "aHellobc" + "adef"
     assert len(list(Path("outputs").glob("ask-*"))) == 1
     assert server.headers[0]["authorization"] == f"Bearer {SECRET}"
     written = "".join(file.read_text("latin-1") for file in Path().rglob("*") if file.is_file())

@@ -96,13 +96,11 @@ def test_a_refused_request_fails_alone_and_is_not_repeated(scripted, refusal):
         (error(404, "The model `m` does not exist."), ConfigError, "model.name=m"),
         (error(400, "model 'm' not found"), ConfigError, "model.name=m"),
         ((400, [{"error": {"message": "API key not valid."}}]), ConfigError, "model.api_key_env"),
-        (error(403, "Not in your region"), ConfigError, "Not in your region"),
         (error(429, "Pay up", code="insufficient_quota"), Stopped, "credit"),
         (error(400, "Your credit balance is too low."), Stopped, "credit balance is too low"),
         (error(402, "Insufficient Balance"), Stopped, "credit"),
         ((403, {"code": "denied", "error": "You used all available credits"}), Stopped, "credit"),
         ((429, {"error": "Your team reached its monthly spending limit"}), Stopped, "credit"),
-        (error(400, "Billing is off for this project"), Stopped, "credit"),
         ((429, b"", {"Retry-After": 3600}), Stopped, "3600 seconds"),
     ],
 )
@@ -111,6 +109,20 @@ def test_what_no_retry_can_mend_costs_one_call(scripted, reply, kind, remedy):
     with pytest.raises(kind, match=remedy):
         server.backend().generate(MANY)
     assert len(server.bodies) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "kind", "remedy"),
+    [
+        (error(403, "Not in your region"), ConfigError, "Not in your region"),
+        (error(400, "Billing is off for this project"), Stopped, "credit"),
+    ],
+)
+def test_what_may_be_about_one_prompt_costs_a_second_call(scripted, reply, kind, remedy):
+    server = scripted(reply)
+    with pytest.raises(kind, match=remedy):
+        server.backend().generate(MANY)
+    assert len(server.bodies) == 2
 
 
 def test_retries_are_bounded_and_back_off(scripted, waits):
@@ -269,7 +281,7 @@ def test_an_unforeseen_refusal_of_every_call_stops_the_run_in_its_own_words(scri
     server = scripted(*"x" * answered, error(400, "The moon is in the wrong phase."))
     with pytest.raises(Stopped, match="The moon is in the wrong phase"):
         server.backend(concurrency=1).generate(MANY)
-    assert len(server.bodies) == answered + 2
+    assert len(server.bodies) == answered + (2 if answered else 3)  # once without neutral values
 
 
 def test_a_limit_that_no_call_may_have_stops_the_run(scripted):
@@ -324,7 +336,7 @@ def test_each_wait_says_what_it_is_for(scripted, monkeypatch):
     server = scripted(error(500, "oops"), (429, b"slow down", {"Retry-After": 9}), "x")
     server.backend().generate([ASK])
     assert set(said) == {
-        f"{server.url} to answer",
+        f"{server.url} to answer, for up to 120 s (see model.timeout)",
         f"another try at {server.url} (HTTP 500: oops)",
         f"the pause that {server.url} asks for (HTTP 429: slow down)",
     }

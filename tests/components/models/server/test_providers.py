@@ -117,11 +117,11 @@ def test_the_servers_own_sampling_is_turned_off(scripted, provider, neutral):
     assert server.bodies[1]["top_p"] == 0.9
 
 
-@pytest.mark.parametrize("words", ["Unexpected fields: min_p", "Bad request"])
-def test_an_unknown_server_need_not_take_neutral_values(scripted, words):
+@pytest.mark.parametrize(("words", "calls"), [("Unexpected fields: min_p", 4), ("Bad request", 6)])
+def test_an_unknown_server_need_not_take_neutral_values(scripted, words, calls):
     server = scripted(script=lambda body: (422, {"detail": words}) if "min_p" in body else "x")
     answers = server.backend().generate([replace(SAMPLED, sample=index) for index in range(3)])
-    assert answers == [Completion("x", "stop", 10, 2)] * 3 and len(server.bodies) == 4
+    assert answers == [Completion("x", "stop", 10, 2)] * 3 and len(server.bodies) == calls
     assert server.bodies[-1]["top_p"] == 0.9
 
 
