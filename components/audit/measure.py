@@ -9,6 +9,7 @@ It writes no record or file, and gives no verdict: a value means something only 
 texts that the model cannot have seen.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass, replace
 from itertools import islice
@@ -23,6 +24,7 @@ from codelantern.components.code.elements import find_elements
 from codelantern.components.code.languages import Language
 from codelantern.components.models.backend import Backend, Completion, Failure, Request, abilities
 from codelantern.components.models.calls import Caller, Work
+from codelantern.components.models.notices import is_used_up
 from codelantern.context import Context
 
 __all__ = [
@@ -72,6 +74,8 @@ class Measurement:
         self.caller = Caller(model, context)
         if is_dataclass(masking) and hasattr(masking, "context"):
             masking = replace(masking, context=context)
+        #: How many gaps so far got no answer (True), by a failed call or by reasoning, or got one.
+        self.unanswered: Counter[bool] = Counter()
         self._masking = masking
         self._matcher = matcher
         self._context = context
@@ -123,6 +127,7 @@ class Measurement:
     def _match(self, gaps: Sequence[Gap], replies: list[Completion | Failure]) -> list[FilledGap]:
         filled = []
         for gap, reply in zip(gaps, replies, strict=True):
+            self.unanswered[isinstance(reply, Failure) or is_used_up(reply)] += 1
             if not isinstance(reply, Failure):
                 answer = self.prompt.answer(gap, reply)
                 self._context.counts["truncated_answer"] += answer.finish_reason == "length"

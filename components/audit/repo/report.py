@@ -119,6 +119,11 @@ def _answer(verdict: Verdict, metrics: Metrics, stands_out: bool) -> list[str]:
     absence = (
         "No evidence does not prove absence: a model may keep no trace of code that it saw once."
     )
+    if not verdict.is_answered:
+        return [
+            "No verdict: most gaps got no answer, as the calls failed or reasoning used up the "
+            "replies. The warnings say what to change."
+        ]
     if p is None:
         return [
             f"No verdict. The model filled {metrics['hit_share']:.0%} of the gaps, and only "
@@ -153,7 +158,7 @@ def _warnings(
 ) -> list[str]:
     warnings = []
     counts = context.counts
-    if not verdict.possible:
+    if verdict.is_answered and not verdict.possible:
         warnings.append(describe_power(len(verdict.controls), verdict.alpha))
     if blind:
         warnings.append(

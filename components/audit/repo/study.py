@@ -112,7 +112,9 @@ class RepositoryAudit:
             deciding = list(scores)[-1] if self.score == "auto" else self.score
             if deciding not in scores:
                 raise ConfigError(f"study.score={deciding}: choose from {', '.join(scores)}.")
-            verdict = Verdict(files, scores, deciding, self.alpha)
+            unanswered = self._measurement.unanswered
+            is_answered = unanswered[True] <= unanswered[False]
+            verdict = Verdict(files, scores, deciding, self.alpha, is_answered)
 
             blind = blind_control(verdict.compared)
 

@@ -43,6 +43,8 @@ class Verdict:
     #: The name of the score that decides. It is fixed before any is seen.
     deciding: str
     alpha: float
+    #: At least half of the gaps got an answer. If not, the scores say nothing about the model.
+    is_answered: bool = True
 
     def repositories(self, score: str, role: str) -> dict[str, Array]:
         """Return the scores of the drawn files of each repository in a role."""
@@ -52,7 +54,7 @@ class Verdict:
     def p_value(self, score: str) -> float | None:
         """Return the suspect's p-value by one score, or None if either side lacks that."""
         suspect, controls = (self.repositories(score, role) for role in ("suspect", "control"))
-        if not (suspect and controls):
+        if not (suspect and controls and self.is_answered):
             return None
         return repository_p(suspect["suspect"], [*controls.values()])
 
@@ -81,8 +83,8 @@ class Verdict:
 
     @property
     def possible(self) -> bool:
-        """Whether there are enough controls for a p-value as low as `alpha`."""
-        return len(self.controls) >= controls_needed(self.alpha)
+        """Whether there are enough answers, and enough controls for a p-value of `alpha`."""
+        return self.is_answered and len(self.controls) >= controls_needed(self.alpha)
 
     @cached_property
     def controls(self) -> list[Array]:
@@ -95,7 +97,8 @@ class Verdict:
         indices = np.flatnonzero(self._groups == "suspect")
         indices = indices[np.argsort(-self.scores[self.deciding][indices], kind="stable")]
         scores = self.scores[self.deciding][indices]
-        p_values = file_p(scores, self.controls) if self.controls else scores * np.nan
+        is_comparable = self.controls and self.is_answered
+        p_values = file_p(scores, self.controls) if is_comparable else scores * np.nan
         return {
             int(index): None if np.isnan(score + p) else float(p)
             for index, score, p in zip(indices, scores, p_values, strict=True)

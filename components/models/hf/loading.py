@@ -8,7 +8,6 @@ from typing import Any
 import huggingface_hub
 import torch
 import transformers
-from safetensors import SafetensorError
 
 from codelantern.components.models.backend import Weights
 from codelantern.components.models.hf.tokenizer import correct, correction_key
@@ -79,9 +78,9 @@ def pretrained(kind: Any, weights: Weights, what: str = _CAUSAL, **options: Any)
     except ImportError as error:  # its words name the package, as for a quantised checkpoint
         reason = " ".join(str(error).split())
         raise ConfigError(f"model.name={weights.name} needs another package. {reason}") from error
-    except torch.OutOfMemoryError:
+    except (torch.OutOfMemoryError, MemoryError):
         raise
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+    except Exception as error:  # a damaged file gives whatever its reader happens to raise
         remedy = (
             "If you trust its authors, add model.trust_remote_code=true."
             if "trust_remote_code" in str(error)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from codelantern.components.models.backend import REASONING_ROOM
+from codelantern.components.models.hf.chat import render_chat
 from codelantern.components.models.hf.infilling import decode
 from codelantern.components.models.replies.reasoning import (
     CLOSING_TAG,
@@ -35,20 +36,14 @@ class Thinking:
         """Return the text of a chat, and whether it ends inside a thought."""
         # Qwen, SmolLM3, GLM and Gemma use the first name, and DeepSeek and Granite the second.
         names = () if self.switch is None else ("enable_thinking", "thinking")
-        text: str = tokenizer.apply_chat_template(
-            messages,
-            add_generation_prompt=True,
-            tokenize=False,
-            **dict.fromkeys(names, self.switch),
-        )
-        ending = text.rpartition(messages[-1]["content"].strip() or "\0")[2].rstrip()
-        opening = next(
-            (tag for tag in OPENING_TAG.finditer(ending) if tag.end() == len(ending)), None
-        )
+        switches = dict.fromkeys(names, self.switch)
+        text = render_chat(tokenizer, messages, add_generation_prompt=True, **switches)
+        end = len(text.rstrip())
+        opening = any(tag.end() == end for tag in OPENING_TAG.finditer(text))
         if opening and self.switch is False:  # a template with no switch, such as DeepSeek-R1's
             closing = CLOSING_TAG.search(str(tokenizer.chat_template))
             return f"{text}\n{closing[0] if closing else '</think>'}\n\n", False
-        return text, opening is not None
+        return text, opening
 
 
 class Thought:

@@ -142,7 +142,8 @@ def classify(call: Call, response: Response, reply: Any, server: Connection) -> 
             f"{server.address} does not serve model.name={model} on this route "
             f"({said}). Check the name, model.route, and model.base_url, which usually ends in /v1."
         )
-    if call.tentative and (call.is_probe or _named(call.tentative, call, words)):
+    # A refusal or a crash that names nothing is put down to them once a harmless call meets it too.
+    if call.tentative and status <= 500 and call.is_probe:
         return Rejection(TENTATIVE, otherwise)
     return otherwise
 

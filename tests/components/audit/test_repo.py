@@ -11,7 +11,7 @@ import pytest
 
 import codelantern
 from codelantern.components.audit.repo.copies import CopyIndex, fingerprint
-from codelantern.components.models.backend import Failure
+from codelantern.components.models.backend import Completion, Failure
 from codelantern.components.models.hf.backend import HuggingFace
 
 ALPHA = "study.alpha=0.1"
@@ -95,6 +95,18 @@ def test_without_enough_controls_there_is_no_verdict(audit):
     assert "No verdict" in state(bare)["answer"][0] and "study.cutoff" in state(bare)["answer"][0]
     assert "No verdict" in state(few)["answer"][0] and few.metrics["flagged_files"] is None
     assert "0.0909" in state(few)["warnings"][0] and "19 or more" in state(few)["warnings"][0]
+
+
+def test_with_most_replies_used_up_there_is_no_verdict(audit, monkeypatch, tmp_path):
+    def stream(self, work):
+        for index in range(len(work)):
+            is_cut = index % 4 > 0
+            yield index, Completion("", "length" if is_cut else "stop", 1, 1, used_up=is_cut)
+
+    monkeypatch.setattr(HuggingFace, "stream", stream)
+    result = audit("seen", "study.likelihoods=false", f"cache_dir={tmp_path}/cache")
+    assert result.metrics["p_value"] is result.metrics["flagged_files"] is None
+    assert "No verdict: most gaps got no answer" in state(result)["answer"][0]
 
 
 def test_copies_and_other_languages_are_no_controls(audit, world, tmp_path):

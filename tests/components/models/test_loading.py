@@ -226,3 +226,36 @@ def test_a_model_under_accelerates_hooks_gives_the_same_answer(context, tmp_path
     )
     backend = HuggingFace(context, str(tmp_path / "model"), device="cpu")
     assert backend.generate([ASKED])[0].text == greedy(model, backend, ASKED)
+
+
+def test_a_template_with_no_system_role_gets_that_text_in_the_first_turn(context, tmp_path):
+    strict = "{% if messages[0].role == 'system' %}{{ raise_exception('No system') }}{% endif %}"
+    checkpoint(tmp_path / "m", chat=strict + template("<end_of_turn>"))
+    chats = [(("system", "Be brief."), ("user", "Hi")), (("user", "Be brief.\n\nHi"),)]
+    requests = [Request(messages=messages, max_tokens=4) for messages in chats]
+    apart, joined = HuggingFace(context, str(tmp_path / "m")).generate(requests)
+    assert apart == joined
+
+
+@pytest.mark.parametrize("chat", ["{% for %}", "{{ raise_exception('Images only') }}"])
+def test_a_template_that_fails_is_named_and_bars_only_chats(context, tmp_path, chat):
+    checkpoint(tmp_path / "m", chat=chat)
+    backend = HuggingFace(context, str(tmp_path / "m"))
+    assert style_of(backend) == "chat" and backend.generate([ASKED])[0].completion_tokens
+    with pytest.raises(ConfigError, match=r"chat template.*study\.style=base"):
+        backend.generate([Request(messages=(("user", "Hi"),))])
+
+
+@pytest.mark.parametrize(
+    ("file", "changes"),
+    [
+        ("config.json", {"hidden_size": "x"}),
+        ("config.json", {"quantization_config": {"quant_method": "gptq"}}),
+        ("tokenizer.json", {"model": None}),
+    ],
+)
+def test_a_damaged_checkpoint_is_a_config_error(context, tmp_path, file, changes):
+    checkpoint(tmp_path / "m")
+    edit(tmp_path / "m" / file, **changes)
+    with pytest.raises(ConfigError, match="does not load"):
+        HuggingFace(context, str(tmp_path / "m")).generate([ASKED])
