@@ -13,6 +13,8 @@ from codelantern.components.data.tables.records import column_name
 from codelantern.context import Context
 from codelantern.errors import ConfigError
 
+_MISSING = ("nan", "na", "n/a")
+
 
 @dataclass(frozen=True)
 class Peers:
@@ -47,15 +49,27 @@ class Peers:
 
 def read_peers(path: Path, benchmark: Sequence[Problem], context: Context) -> Peers:
     """Read study.peers, and refuse a table that has none of the benchmark's tasks."""
-    verdicts = {}
+    verdicts: dict[str, dict[str, float]] = {}
+    refusals: dict[str, ConfigError] = {}
     ids = DistinctIds("task")
     for row in read_rows(path, context, [ID_COLUMNS]):
         id_column = row.value(*ID_COLUMNS)[0]
         if not (id := without_mbpp_prefix(row.label(id_column))):
             raise row.error("it has no 'task_id'. Give one, and a column for each model.")
         ids.add(id, row)
-        cells = {model: _verdict(row, model) for model in row.values if model != id_column}
-        verdicts[id] = {model: share for model, share in cells.items() if share is not None}
+        verdicts[id] = {}
+        for column in row.values:
+            try:
+                if column != id_column and (share := _verdict(row, column)) is not None:
+                    verdicts[id][column] = share
+            except ConfigError as refusal:
+                refusals.setdefault(column, refusal)
+    # A column with no verdict at all, such as one of remarks, is no model's.
+    models = {model for of_task in verdicts.values() for model in of_task}
+    for column, first in refusals.items():
+        if column in models or not models:
+            raise first
+    context.counts["skipped_peers_column_without_verdicts"] += len(refusals)
     peers = Peers(verdicts)
     lacking = sum(not peers.has(problem) for problem in benchmark)
     if lacking == len(benchmark):
@@ -68,6 +82,8 @@ def read_peers(path: Path, benchmark: Sequence[Problem], context: Context) -> Pe
 
 
 def _verdict(row: Row, model: str) -> float | None:
+    if row.label(model).lower() in _MISSING:
+        return None
     if row.label(model)[:1].isalpha():
         return float(bool(row.flag(model)))
     share = row.number(model)

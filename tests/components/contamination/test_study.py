@@ -172,8 +172,12 @@ def test_a_corpus_says_where_a_task_occurs(write_tasks, student, profile):
 def test_peers_tell_which_seen_tasks_would_be_solved_anyway(write_tasks, student, profile):
     tasks = write_tasks("tasks", 40)
     everything = tasks + write_tasks("unseen", 40)
-    lines = [f"{task['id']},{can_solve(task):d},{can_solve(task)},1" for task in everything]
-    Path("peers.csv").write_text("\n".join(["task_id,alpha,beta,org--Student", *lines]))
+    lines = [
+        f"{task['id']},{can_solve(task):d},{can_solve(task)},1,n/a,fine" for task in everything
+    ]
+    Path("peers.csv").write_text(
+        "\n".join(["task_id,alpha,beta,org--Student,gamma,remarks", *lines])
+    )
     result = profile(student(tasks[:20]), *FILES, "study.peers=peers.csv")
     for task, record in zip(tasks[:20], result.records, strict=False):
         assert (record["solve_chance"] > 0.5) == can_solve(task)
