@@ -21,6 +21,7 @@ from codelantern.config.slots import chosen_components, members, select
 from codelantern.errors import ConfigError, nearest, raise_all
 from codelantern.marks import Input, Output, Permission, RolesOf
 from codelantern.registry import Entry, Registry
+from codelantern.store.run_folder import read_config
 
 
 def check(
@@ -174,11 +175,21 @@ def _settle(setting: Setting, value: Any) -> Any:
 
 
 def _ask_components(job: Job) -> Iterator[str]:
-    """Call each component's optional `preflight(settings)`, and keep the settings it pins."""
+    """Call each component's optional `preflight(settings)`, and keep the settings it pins.
+
+    In a `run_dir` that is in use, `auto` stays what it came to there.
+    """
+    saved = read_config(job.home) if job.config["run_dir"] else {}
     for slot, entry in job.slots.items():
         if preflight := getattr(entry.load(), "preflight", None):
             try:
-                job.config[slot] |= preflight(dict(job.config[slot])) or {}
+                settings = job.config[slot]
+                pins = preflight(dict(settings)) or {}
+                before = saved.get(slot)
+                if isinstance(before, dict) and before.get("component") == entry.name:
+                    automatic = [key for key in pins if settings.get(key) == "auto"]
+                    pins |= {key: before[key] for key in automatic if key in before}
+                settings |= pins
             except ConfigError as error:
                 # A component names its keys by its kind, whatever role it has.
                 yield re.sub(rf"(?<![\w./-]){entry.kind}\.(?=[a-z])", f"{slot}.", str(error))

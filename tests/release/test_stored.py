@@ -28,7 +28,7 @@ AUDIT = (
 )
 VERDICT = (
     "experiment=audit_repo model.name=audit/model model.dtype=float32 study.max_tokens=12 "
-    "reference.dtype=float32 classifier=svm classifier.gamma=[1] data.path=suspect"
+    "classifier=svm classifier.gamma=[1] data.path=suspect"
 )
 SEARCH = "experiment=search study.corpus=library data.path=copy.py study.control_size=0"
 #: By the name of its run folder.

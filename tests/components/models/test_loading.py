@@ -259,3 +259,16 @@ def test_a_damaged_checkpoint_is_a_config_error(context, tmp_path, file, changes
     edit(tmp_path / "m" / file, **changes)
     with pytest.raises(ConfigError, match="does not load"):
         HuggingFace(context, str(tmp_path / "m")).generate([ASKED])
+
+
+def test_auto_stays_what_it_came_to_in_a_run_folder(tmp_path, cli):
+    checkpoint(tmp_path / "model")
+    words = ["experiment=passk", f"model.name={tmp_path / 'model'}", "study.tasks=1"]
+    words += ["study.n=1", "study.max_tokens=2", "model.device=cpu", "run_dir=run"]
+    assert cli(*words, "model.dtype=bfloat16")[0] == 0
+    status, output = cli(*words, "model.dtype=auto")
+    assert status == 0, output
+    assert "dtype: bfloat16" in Path("run/config.yaml").read_text()
+    status, output = cli(*words, "model.dtype=float32")
+    assert status == 2
+    assert "holds another config" in output
