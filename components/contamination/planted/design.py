@@ -59,12 +59,19 @@ class Design:
     #: How many more leak in disguise, and in how many copies.
     disguised: Annotated[int, Field(ge=0)] = 15
     disguised_copies: Count = 4
+    #: Where there are more tasks than that, take the shortest, which is quicker.
+    shortest: bool = False
 
     def plan(self, problems: Sequence[Problem]) -> Plan:
         """Split the problems, and write both corpora. The seed decides everything."""
         exposures = [Exposure(dose) for dose in self.doses for _ in range(self.tasks_per_dose)]
         disguises = islice(cycle(DISGUISES), self.disguised)
         exposures += [Exposure(self.disguised_copies, disguise) for disguise in disguises]
+        if len(exposures) >= self.benchmark:
+            raise ConfigError(
+                f"{len(exposures)} tasks would leak, and some must not. Raise leak.benchmark "
+                f"from {self.benchmark}, or lower leak.tasks_per_dose."
+            )
         sizes = (self.benchmark, self.controls, len(exposures), self.background, _VALIDATION)
         benchmark, controls, decoys, background, held_out = self._split(problems, sizes)
         leaked = benchmark[: len(exposures)]
@@ -94,6 +101,9 @@ class Design:
                 "plant a leak in fewer, lower leak.benchmark, leak.controls or leak.background."
             )
         self.context.counts["skipped_task_not_drawn"] += len(usable) - sum(sizes)
+        if self.shortest:
+            usable.sort(key=lambda problem: len(problem.statement + problem.solution + problem.tests))
+            del usable[sum(sizes) :]
         self.context.random("split").shuffle(usable)
         remaining = iter(usable)
         return [list(islice(remaining, size)) for size in sizes]

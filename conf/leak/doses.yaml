@@ -1,0 +1,2 @@
+# A leak of 75 of 150 tasks: at 1, 4 and 16 copies, and in disguises.
+component: planted
