@@ -15,6 +15,10 @@ defaults:
   - /variant@other_examples: examples
   - /variant@reworded: statement
   - /variant@new_input: input
+  # These three are used only if no model is named.
+  - /leak: small
+  - /tuning: full_documents
+  - /trainer: cpu_fast
 
 study:
   component: contamination

@@ -1,2 +1,2 @@
-# A leak of 75 of 150 tasks: at 1, 4 and 16 copies, and in disguises.
+# A leak of 60 of 150 tasks: at 1, 4 and 16 copies, and in disguises.
 component: planted

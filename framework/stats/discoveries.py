@@ -24,4 +24,4 @@ def benjamini_hochberg(p_values: ArrayLike, fdr: float) -> Bools:
     values = np.asarray(p_values, dtype=float)
     ranked = np.sort(values)
     passing = ranked[ranked <= fdr * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)]
-    return values <= passing.max(initial=-1.0)
+    return values <= float(passing.max(initial=-1.0))

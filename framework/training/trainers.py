@@ -48,7 +48,8 @@ class LightningTrainer:
     accelerator: Literal["cpu", "gpu"] = "cpu"
     #: More than one trains with DDP, a process for each.
     devices: Annotated[int, Field(ge=1)] = 1
-    precision: Literal["32-true", "bf16-mixed", "16-mixed"] = "32-true"
+    #: `auto` is bf16-mixed where the hardware has bfloat16, and otherwise 32-true.
+    precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "32-true"
     gradient_clip: Annotated[float | None, Field(gt=0)] = 1.0
     #: Stop after this many epochs without a better validation loss, and keep the best weights.
     patience: Annotated[int | None, Field(ge=1)] = None
@@ -66,7 +67,15 @@ class LightningTrainer:
                 )
 
     def identity(self) -> dict[str, Any]:
-        return asdict(self)
+        if self.precision != "auto":
+            return asdict(self)
+        import torch
+
+        if self.accelerator == "gpu":
+            is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            is_native = torch.cpu._is_avx512_bf16_supported()
+        return asdict(self) | {"precision": "bf16-mixed" if is_native else "32-true"}
 
     def fit(
         self,
@@ -77,4 +86,4 @@ class LightningTrainer:
     ) -> list[Point]:
         from codelantern.training.fitting import Settings, fit
 
-        return fit(Settings(**asdict(self)), module, epochs, scratch, on_point)
+        return fit(Settings(**self.identity()), module, epochs, scratch, on_point)

@@ -28,7 +28,7 @@ from codelantern.stats.groups import Bools, Floats
 
 _REPLICATES = 200
 _MOST_ROUNDS = 200
-#: The fit ends when the mean chance of being seen moves by less than this in a round.
+#: The fit ends when a task's chance of being seen moves on average by less than this in a round.
 _TOLERANCE = 1e-4
 #: To count as seen, tasks must stand out by about this many standard deviations. With no such
 #: floor, a clean model could be said to have seen any share of them without a trace.
@@ -141,27 +141,28 @@ def _fit(
     recalled_if_passed = np.full_like(seen, 0.5)
     for _ in range(_MOST_ROUNDS):
         unseen_weights = weights * (1 - seen)
-        solved = expit(solving.step(passes, unseen_weights * is_scored))
-        if_unseen = expit(unseen_passing.step(passes, unseen_weights * is_scored))
-        recalls = expit(recall.step(passes * recalled_if_passed, weights * seen * is_scored))
+        solved = solving.step(passes, unseen_weights * is_scored)
+        if_unseen = unseen_passing.step(passes, unseen_weights * is_scored)
+        recalls = recall.step(passes * recalled_if_passed, weights * seen * is_scored)
         if_seen = recalls + (1 - recalls) * solved
         recalled_if_passed = recalls / if_seen
 
         # The tilt's odds are against all unseen tasks. Within the benchmark there are fewer.
         unseen_in_benchmark = unseen_weights[:, ~is_control].sum(1, keepdims=True) + 0.5
-        odds = tilt.step(seen, weights)
-        odds += np.log((unseen_weights.sum(1, keepdims=True) + 0.5) / unseen_in_benchmark)
+        all_unseen = unseen_weights.sum(1, keepdims=True) + 0.5
+        tilt.step(seen, weights)
+        odds = tilt.log_odds + np.log(all_unseen / unseen_in_benchmark)
         odds += passes * _log_ratio(if_seen, if_unseen)
         odds += failures * _log_ratio(1 - if_seen, 1 - if_unseen)
         before = seen
         seen = expit(odds) * ~is_control
-        if np.abs(seen - before)[:, ~is_control].mean(1)[[0, -1]].max() < _TOLERANCE:
+        if np.abs(seen - before)[:, ~is_control].mean() < _TOLERANCE:
             break
     return _Chances(seen, solved, seen * recalled_if_passed * (1 - solved))
 
 
 def _log_ratio(first: Floats, second: Floats) -> Floats:
-    return np.log((first + 1e-9) / (second + 1e-9))
+    return np.asarray(np.log((first + 1e-9) / (second + 1e-9)))
 
 
 class _Logistic:
@@ -178,14 +179,16 @@ class _Logistic:
         self._products = np.einsum("ti,tj->tij", self._design, self._design)
         self._precisions = np.array([_INTERCEPT_PRECISION] + [slope_precision] * features.shape[1])
         self._coefficients = np.zeros((replicates, len(self._precisions)))
+        self.log_odds: Floats = np.zeros((replicates, len(features)))
+        self._chances: Floats = self.log_odds + 0.5
         #: For a regression on one feature.
         self._least_slope = least_slope
 
     def step(self, targets: Floats, weights: Floats) -> Floats:
-        """Take a Newton step towards targets from 0 to 1, and return the new log-odds."""
+        """Take a Newton step towards targets from 0 to 1, and return the new chances."""
         from scipy.special import expit
 
-        chances = expit(self._coefficients @ self._design.T)
+        chances = self._chances
         gradient = (weights * (targets - chances)) @ self._design
         gradient -= self._precisions * self._coefficients
         hessian = np.tensordot(weights * chances * (1 - chances), self._products, 1)
@@ -197,4 +200,6 @@ class _Logistic:
             change[:, 0] = (gradient[:, 0] - hessian[:, 0, 1] * change[:, 1]) / hessian[:, 0, 0]
         # A full step can overshoot where the classes are nearly separate.
         self._coefficients += change / np.maximum(1, np.abs(change).max(1, keepdims=True))
-        return self._coefficients @ self._design.T
+        self.log_odds = self._coefficients @ self._design.T
+        self._chances = expit(self.log_odds)
+        return self._chances

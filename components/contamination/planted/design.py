@@ -52,10 +52,10 @@ class Design:
     benchmark: Count = 150
     controls: Count = 150
     #: How many further tasks both models see once.
-    background: Annotated[int, Field(ge=0)] = 250
+    background: Annotated[int, Field(ge=0)] = 100
     #: For each of these numbers of copies, `tasks_per_dose` benchmark tasks leak.
     doses: Annotated[tuple[Count, ...], Field(min_length=1)] = (1, 4, 16)
-    tasks_per_dose: Count = 20
+    tasks_per_dose: Count = 15
     #: How many more leak in disguise, and in how many copies.
     disguised: Annotated[int, Field(ge=0)] = 15
     disguised_copies: Count = 4
@@ -102,7 +102,9 @@ class Design:
             )
         self.context.counts["skipped_task_not_drawn"] += len(usable) - sum(sizes)
         if self.shortest:
-            usable.sort(key=lambda problem: len(problem.statement + problem.solution + problem.tests))
+            usable.sort(
+                key=lambda problem: len(problem.statement + problem.solution + problem.tests)
+            )
             del usable[sum(sizes) :]
         self.context.random("split").shuffle(usable)
         remaining = iter(usable)

@@ -15,12 +15,13 @@ from codelantern.components.models.formats import TAUGHT, Format
 from codelantern.components.models.hf import backend
 from codelantern.components.models.hf.infilling import END, infill_prompt
 from codelantern.components.models.hf.loading import load
-from codelantern.components.models.tuning.curriculum import Curriculum, Example
+from codelantern.components.models.tuning.curriculum import Curriculum, Documents, Example
 from codelantern.components.models.tuning.methods import (
     FullTuning,
     Lora,
     Qlora,
 )
+from codelantern.components.models.tuning.packing import packed_logits
 from codelantern.store.files import digest, digest_path
 from codelantern.training.trainers import LightningTrainer
 
@@ -302,3 +303,27 @@ def test_a_damaged_model_is_trained_again_even_without_a_manifest(context, name,
     file.write_bytes(damage(file.read_bytes()))
     assert tuning.train(None, CURRICULUM) == first
     assert digest_path(first.folder) == weights and context.usage["models_trained"] == 2
+
+
+@pytest.mark.parametrize("base", ["untied", "gpt2", "own"])
+def test_packed_texts_get_the_logits_that_each_has_alone(bases, base):
+    model = load(bases[base])[0].eval()
+    texts = [torch.tensor([5, 60, 7, 80]), torch.tensor([9]), torch.tensor([100, 11, 12])]
+    alone = torch.cat([model(text[None]).logits[0] for text in texts])
+    torch.testing.assert_close(packed_logits(model, texts), alone, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("method", [FullTuning, Lora])
+def test_whole_documents_are_learnt_with_no_new_token(context, bases, method):
+    trainer = LightningTrainer(precision="auto")
+    documents = Documents.once(TEXTS * 40, TEXTS)
+    trained = method(context, trainer, learning_rate=0.01, batch_size=2).train(
+        bases["untied"], documents
+    )
+    losses = []
+    for weights in (bases["untied"], Weights(str(trained.folder))):
+        model, tokenizer = load(weights)
+        ids = torch.tensor([[0, *tokenizer(TEXTS[0]).input_ids]])
+        losses.append(model(ids, labels=ids).loss.item())
+        assert len(tokenizer) == 257
+    assert losses[1] < losses[0] - 1.5

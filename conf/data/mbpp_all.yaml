@@ -1,0 +1,3 @@
+# All 974 tasks of MBPP, of every split.
+component: mbpp
+split: all
