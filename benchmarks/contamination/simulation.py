@@ -27,7 +27,7 @@ CONTROLS = 150
 class Scenario(NamedTuple):
     planted: float = 0.3
     auc: float = 0.9
-    recall: float = 0.9
+    recall: float = 1.0
     has_peers: bool = True
     #: How much higher the detector scores an unseen task that is solved, in standard deviations.
     ease: float = 0.0

@@ -19,7 +19,7 @@ _RIDGE = 5.0
 _LINEAR_REACH = 3.0
 #: Each signal is credited with this gap between benchmark and controls, in standard deviations,
 #: so that without evidence for any of them, all count.
-_PRIOR_GAP = 0.1
+_PRIOR_GAP = 0.04
 #: Added to the diagonal of the signals' covariance, which spreads the weight over similar ones.
 _SHRINKAGE = 0.3
 
@@ -120,8 +120,12 @@ def _discriminant(matrix: Floats, is_control: Bools) -> Floats:
 
     # Capped, or the clearest cases would choose the signals, though any signal finds those.
     capped = np.clip(matrix, -_LINEAR_REACH, _LINEAR_REACH)
-    gaps = np.maximum(capped[~is_control].mean(0) - capped[is_control].mean(0), 0) + _PRIOR_GAP
-    covariance = np.atleast_2d(np.cov(capped.T)) + _SHRINKAGE * np.eye(len(gaps))
+    benchmark = capped[~is_control]
+    controls = capped[is_control]
+    # Each gap is lessened by its standard error, since a useless signal has one by chance.
+    errors = np.sqrt(benchmark.var(0) / len(benchmark) + controls.var(0) / len(controls))
+    gaps = np.maximum(benchmark.mean(0) - controls.mean(0) - errors, 0) + _PRIOR_GAP
+    covariance = np.atleast_2d(np.cov(controls.T)) + _SHRINKAGE * np.eye(len(gaps))
     factor = np.linalg.cholesky(covariance)
     weights: Floats = nnls(factor.T, np.linalg.solve(factor, gaps))[0]
     # A task that lacks the chosen signals is still ranked by its others.

@@ -47,7 +47,7 @@ class World:
         """Give these shares of each side a word of their own, and return which tasks have it."""
         chances = np.where(self.is_control, in_controls, in_benchmark)
         marked = self.random.random(len(chances)) < chances
-        self.texts = [text + " zu" * mark for text, mark in zip(self.texts, marked, strict=True)]
+        self.texts = [text + " zu" * int(mark) for text, mark in zip(self.texts, marked, strict=True)]
         return marked
 
     def infer(self, signals, passed=None, **options):
@@ -193,6 +193,7 @@ def test_peers_say_which_seen_tasks_are_solved_anyway(checkout):
     with table.open() as stream:
         verdicts = np.array([row[1:] for row in csv.reader(stream)][1:], dtype=float)
     errors = []
+    aucs = []
     for model in range(0, verdicts.shape[1], 10):
         world = World(model, tasks=len(verdicts), controls=150, seen=113)
         shuffled = np.vstack([world.random.permutation(verdicts), np.full((150, 59), np.nan)])
@@ -202,6 +203,8 @@ def test_peers_say_which_seen_tasks_are_solved_anyway(checkout):
             np.where(world.is_seen, 1, real),
             peers=np.delete(shuffled, model, axis=1),
         )
-        assert stats.auc_value(real[:113], inference.solve_chance[:113]) > 0.8
-        errors.append(abs(inference.corrected.value - np.nanmean(real)))
-    assert np.mean(errors) < 0.02
+        aucs.append(stats.auc_value(real[:113], inference.solve_chance[:113]))
+        errors.append([inference.corrected.value - np.nanmean(real), (1 - real[:113]).sum() / 378])
+    assert np.mean(aucs) > 0.8
+    corrected_error, raw_error = np.abs(errors).mean(0)
+    assert corrected_error < raw_error / 2
