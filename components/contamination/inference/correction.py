@@ -65,14 +65,14 @@ def difficulty_features(
     # Halved, which draws the many weak covariates' coefficients harder towards 0.
     features = [design / 2]
     if controls_differ:
-        features.append(~is_control[:, None])
+        features.append(1.0 - is_control[:, None])
     if peers is not None:
         verdicts = np.asarray(peers, dtype=float).reshape(len(design), -1)
         known = (~np.isnan(verdicts)).sum(1)
         passes = np.nansum(verdicts, axis=1)
         log_odds = np.where(known, np.log((passes + 0.5) / (known - passes + 0.5)), np.nan)
         # Tasks without peers, as controls often are, get an intercept of their own.
-        features += [2 * standardise([log_odds], len(design)), (known == 0)[:, None]]
+        features += [2 * standardise([log_odds], len(design)), 1.0 * (known == 0)[:, None]]
     return np.hstack(features)
 
 

@@ -17,7 +17,10 @@ def _attend(
 ) -> tuple[torch.Tensor, None]:
     """Attend within each text. A mask over the whole row would cost the square of its length."""
     texts = zip(*(states.split(lengths, 2) for states in (query, key, value)), strict=True)
-    outputs = [sdpa_attention_forward(module, *text, None, **options)[0] for text in texts]
+    outputs = [
+        sdpa_attention_forward(module, queries, keys, values, None, **options)[0]
+        for queries, keys, values in texts
+    ]
     return torch.cat(outputs, 1), None
 
 
