@@ -65,7 +65,7 @@ def difficulty_features(
     # Halved, which draws the many weak covariates' coefficients harder towards 0.
     features = [design / 2]
     if controls_differ:
-        features.append(1.0 - is_control[:, None])
+        features.append(np.where(is_control, 0.0, 1.0)[:, None])
     if peers is not None:
         verdicts = np.asarray(peers, dtype=float).reshape(len(design), -1)
         known = (~np.isnan(verdicts)).sum(1)
