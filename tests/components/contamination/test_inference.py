@@ -47,7 +47,9 @@ class World:
         """Give these shares of each side a word of their own, and return which tasks have it."""
         chances = np.where(self.is_control, in_controls, in_benchmark)
         marked = self.random.random(len(chances)) < chances
-        self.texts = [text + " zu" * int(mark) for text, mark in zip(self.texts, marked, strict=True)]
+        self.texts = [
+            text + " zu" * int(mark) for text, mark in zip(self.texts, marked, strict=True)
+        ]
         return marked
 
     def infer(self, signals, passed=None, **options):
