@@ -208,7 +208,9 @@ def ast_probe(folder, size, data):
 
 @workload("files", 1, 200)
 def score_code(folder, size, data):
-    return f"data.path={copy(installed_files()[:size], folder / 'code')}"
+    # A larger sample pairs more of its files with tests by chance, which is work of another kind.
+    files = [path for path in installed_files() if "test" not in Path(path).name]
+    return f"data.path={copy(files[:size], folder / 'code')}"
 
 
 @workload("suites", 1, 5)
