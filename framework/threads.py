@@ -23,9 +23,17 @@ _MALLOC_SETTINGS = {-1: 512 << 20, -3: 32 << 20}
 
 
 def use_threads(count: int) -> None:
-    """Have torch compute with `count` threads. The user's own OpenMP and malloc settings stand."""
+    """Have torch compute with `count` threads, or OMP_THREAD_LIMIT if that is lower.
+
+    The user's own wait policy and malloc settings stand.
+    """
     import torch
 
+    library = ctypes.CDLL(torch._C.__file__)
+    # oneDNN leaves a part of its result unwritten if OpenMP gives it fewer threads than it asks.
+    if hasattr(library, "omp_set_dynamic"):
+        library.omp_set_dynamic(0)
+        count = min(count, library.omp_get_thread_limit())
     torch.set_num_threads(count)
     if platform.libc_ver()[0] != "glibc":
         return
@@ -34,7 +42,7 @@ def use_threads(count: int) -> None:
         for setting, size in _MALLOC_SETTINGS.items():
             ctypes.CDLL(None).mallopt(setting, size)
     if not os.environ.keys() & {"OMP_WAIT_POLICY", "GOMP_SPINCOUNT"}:
-        _governor.watch(count, ctypes.CDLL(torch._C.__file__))
+        _governor.watch(count, library)
 
 
 class _Governor:

@@ -39,10 +39,22 @@ threads._seconds_of_others = lambda cores: 0
 assert not has_team()
 """
 
+PRODUCT = """
+import os, torch
+from codelantern import threads
+from codelantern.components.models.hf.kernels import _Linear
 
-def printed(**settings):
+threads.use_threads(len(os.sched_getaffinity(0)) + 1)
+with torch.inference_mode():
+    layer = _Linear(960, 2560)
+    given = torch.randn(300, 960)
+    print(torch.allclose(layer(given), given @ layer.weight.T + layer.bias, atol=1e-4))
+"""
+
+
+def printed(program=PROGRAM, **settings):
     inherited = {name: value for name, value in os.environ.items() if "OMP_" not in name}
-    command = [sys.executable, "-c", PROGRAM]
+    command = [sys.executable, "-c", program]
     return subprocess.check_output(command, env=inherited | settings, text=True).split()
 
 
@@ -52,6 +64,11 @@ def test_threads_stop_spinning_only_while_the_machine_is_busy():
 
 def test_a_users_wait_policy_stands():
     assert printed(OMP_WAIT_POLICY="PASSIVE")[0] == "False"
+
+
+@pytest.mark.parametrize("settings", [{"OMP_THREAD_LIMIT": "1"}, {"OMP_DYNAMIC": "true"}])
+def test_products_are_right_where_openmp_may_withhold_threads(settings):
+    assert printed(PRODUCT, **settings) == ["True"]
 
 
 def test_the_work_of_another_process_is_noticed():
