@@ -41,6 +41,18 @@ _FILES: dict[Path, _File] = {}
 _CHANGED = threading.Condition()
 
 
+def _after_fork() -> None:
+    """Forget the parent's locks, which a child does not inherit."""
+    for file in _FILES.values():
+        file.held.clear()
+    _CHANGED.release()
+
+
+os.register_at_fork(
+    before=_CHANGED.acquire, after_in_parent=_CHANGED.release, after_in_child=_after_fork
+)
+
+
 @contextmanager
 def locked(path: Path, names: Iterable[str] = ("",), wait: bool = True) -> Iterator[None]:
     """Wait for every name in the lock file `path`, and hold them. Not re-entrant for a path.
@@ -99,7 +111,7 @@ def _release(file: _File, offset: int) -> None:
 
 def _hand_on(file: _File, offset: int) -> None:
     with _CHANGED:
-        file.held.remove(offset)
+        file.held.discard(offset)
         _CHANGED.notify_all()
 
 

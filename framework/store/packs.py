@@ -21,6 +21,7 @@ from typing import Any
 from codelantern.store.files import replacing
 
 _KEY = slice(0, 64)
+_TIME = slice(65, 81)
 _CHECKSUM = slice(82, 90)
 _VALUE = slice(91, None)
 _COUNT = struct.Struct("<Q")
@@ -38,6 +39,11 @@ def record(key: bytes, value: Any, time_ns: int) -> bytes:
 def value_of(line: bytes) -> Any:
     """Return the value in a record."""
     return json.loads(line[_VALUE])
+
+
+def time_of(line: bytes) -> int:
+    """Return the time in a record, in nanoseconds."""
+    return int(line[_TIME], 16)
 
 
 def records(path: Path) -> Iterator[bytes]:

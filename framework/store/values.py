@@ -22,7 +22,7 @@ from typing import Any
 
 from codelantern.store.files import read_json
 from codelantern.store.locks import locked
-from codelantern.store.packs import Journal, Pack, record, records, value_of, write_pack
+from codelantern.store.packs import Journal, Pack, record, records, time_of, value_of, write_pack
 from codelantern.waiting import waiting
 
 FORMAT = 2
@@ -70,8 +70,11 @@ class Values:
 
     def put(self, key: str, value: Any) -> None:
         """Store a value. Once this returns, it outlives a kill."""
-        line = record(key.encode(), value, time.time_ns())
         with self._mutex:
+            # The value that this replaces may come from a machine whose clock is ahead.
+            earlier = self._find(key.encode())
+            now = max(time.time_ns(), time_of(earlier) + 1 if earlier else 0)
+            line = record(key.encode(), value, now)
             try:
                 journal = self._append(line)
             except OSError as error:
@@ -173,7 +176,8 @@ class Values:
             self._merge(self._pack_journals)
 
     def _pack_journals(self) -> None:
-        while ended := list(islice(self._ended_journals(), 2 * _FEW_JOURNALS)):
+        journals = self._ended_journals()
+        while ended := list(islice(journals, 2 * _FEW_JOURNALS)):
             self._absorb([line for journal in ended for line in records(journal)], ended)
 
     def _pack_loose_files(self) -> None:
@@ -205,7 +209,8 @@ class Values:
                     pass
             except BlockingIOError:
                 continue
-            yield self._folder / name
+            # Should its writer be alive, with a lock that does not show here, it starts another.
+            yield (self._folder / name).replace(self._folder / f"{uuid.uuid4().hex}.journal")
 
     def _merge(self, merge: Callable[[], None]) -> None:
         """Call `merge` unless another job is merging. If it fails, a later job tries again."""

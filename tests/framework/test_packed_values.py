@@ -7,9 +7,10 @@ import os
 import resource
 import shutil
 import signal
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 
@@ -169,6 +170,44 @@ def test_threads_forks_and_copies_share_a_cache(small):
     assert len(set(ROOT.rglob("*.journal")) - journals) == 1  # no file has two writers
     put(42, copy.deepcopy(cache))
     assert not missing(range(43))
+
+
+def test_a_fork_gets_a_lock_once_its_parent_lets_go():
+    cache = Cache(ROOT)
+
+    def child():
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(20)
+        with cache.lock("calls", [0]):
+            assert not missing([0], cache)
+
+    with cache.lock("calls", [0]):
+        wait = fork(child)
+        cache.put("calls", 0, {"text": "0"})
+    assert wait() == 0
+
+
+def test_a_value_replaces_one_from_a_machine_whose_clock_is_ahead(small):
+    with pytest.MonkeyPatch.context() as patch, closing(Cache(ROOT)) as ahead:
+        patch.setattr(time, "time_ns", lambda now=time.time_ns: now() + 10**13)
+        ahead.put("calls", 0, "of the wrong shape")
+    store([0])
+    assert not missing([0])
+    store(range(1, 6))
+    assert not missing(range(6))
+
+
+def test_a_job_whose_locks_others_do_not_see_loses_nothing_to_their_merge(small, monkeypatch):
+    def write_meanwhile(*arguments, write_pack=values.write_pack):
+        writer.put("calls", 1, {"text": "1"})
+        write_pack(*arguments)
+
+    writer = Cache(ROOT)
+    writer.put("calls", 0, {"text": "0"})
+    monkeypatch.setattr(values, "locked", lambda *arguments, **options: nullcontext())
+    monkeypatch.setattr(values, "write_pack", write_meanwhile)
+    store(range(2, 7))
+    assert not missing(range(7))
 
 
 def test_a_kill_at_any_step_loses_no_value_that_was_stored(small):
