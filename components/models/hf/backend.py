@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 #: Raise this when a change to the prompts' encoding or to decoding changes an answer.
 _DECODING_VERSION = 1
 #: Raise this when a change to batches or kernels rounds otherwise. Only 16 bits need it in the key.
-_ENGINE_VERSION = 1
+_ENGINE_VERSION = 2
 #: The devices of NVIDIA's, AMD's and WSL's drivers. Asking torch takes a second and 200 MB.
 _GPU_DRIVERS = (Path("/dev/nvidiactl"), Path("/dev/kfd"), Path("/dev/dxg"))
 

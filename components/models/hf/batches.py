@@ -11,7 +11,9 @@ import numpy as np
 import torch
 
 from codelantern.components.models.hf.drafts import as_text, as_tokens, guess
+from codelantern.components.models.hf.loading import context_length
 from codelantern.components.models.hf.prefix_tree import Branch, Tree
+from codelantern.report.console import say
 
 #: Rows join a tree up to this many tokens, and this many rows, for each of `model.batch_size`.
 _USUAL_PROMPT = 512
@@ -26,6 +28,8 @@ _LOGITS = 256
 _USUAL_ERRORS = 12
 _LARGEST_ERRORS = 4
 _LEAST_MARGIN = 4e-4
+#: A kind of batch may change the logits this many times as much as the model's own rounding does.
+_ROUNDINGS = 3
 _log = logging.getLogger("codelantern")
 
 
@@ -73,15 +77,15 @@ class Batcher:
         self._size = size
         config = model.config.get_text_config(decoder=True)
         self.shares = _passes(_in_a_tree, model, "share their work")
-        self._pads = _passes(Padded, model, "be padded or cached")
+        self._pads = _passes(Padded, model, "be padded")
+        self._caches = self._pads or _passes(Padded, model, "be cached", together=False)
+        if not (self.shares or self._pads):
+            cache = "" if self._caches else " with no KV cache"
+            say(f"This model runs one prompt at a time{cache}, which is slow.", error=True)
         # The tree knows no limit to how far back a token may look.
         limits = ("sliding_window", "attention_chunk_size", "window_size")
         self._reach = min(getattr(config, name, None) or torch.inf for name in limits)
-        # Past this length, LongRoPE changes the positions of all that shares a pass.
-        rope = getattr(config, "rope_parameters", None) or {}
-        self._company = torch.inf
-        if rope.get("rope_type") == "longrope":
-            self._company = rope.get("original_max_position_embeddings", 0)
+        self._company = _rope_switch(model)
 
     def fits_tree(self, length: int) -> bool:
         """Return whether a sequence of this many tokens can be computed in a tree."""
@@ -125,12 +129,19 @@ class Batcher:
             elif self._pads and length <= self._company:
                 padded.append(row)
             else:
-                yield Padded(self.model, {row: start}, cached=self._pads)
+                yield Padded(self.model, {row: start}, cached=self._caches)
         if shared:
             yield Rolling(self.model, shared, self._size)
         padded.sort(key=lambda row: len(starts[row].prompt))
-        for at in range(0, len(padded), self._size):
-            yield Padded(self.model, {row: starts[row] for row in padded[at : at + self._size]})
+        group = dict[int, Start]()
+        for row in padded:
+            tokens = (len(group) + 1) * len(starts[row].prompt)
+            if group and (len(group) == self._size or tokens > 2 * self._size * _USUAL_PROMPT):
+                yield Padded(self.model, group)
+                group = {}
+            group[row] = starts[row]
+        if group:
+            yield Padded(self.model, group)
 
 
 @dataclass
@@ -250,8 +261,11 @@ class Padded:
         #: The rows of the cache and the mask.
         self._rows = list(starts)
         self._mask = torch.empty(0)
+        self._is_batch = len(starts) > 1
         self._cached = cached
         self._cache: Any = None
+        #: At these widths the cache is made anew: padding has filled the context, or RoPE changes.
+        self._restarts = (context_length(model.config), _rope_switch(model))
         # Transformers renamed this argument within version 5.
         renamed = "cache" in inspect.signature(model.forward).parameters
         self._cache_name = "cache" if renamed else "past_key_values"
@@ -262,10 +276,13 @@ class Padded:
     def step(self) -> list[Step]:
         if not self._cached:
             return [Step(row, alone(self._model, ids)) for row, ids in self._sequences.items()]
+        if self._mask.shape[-1] in self._restarts:
+            self._cache = None
         ids = self._prompts() if self._cache is None else self._last_tokens()
         output = self._model(
             input_ids=torch.tensor(ids, device=self._model.device),
-            attention_mask=self._mask,
+            # Recurrent models misread a mask that is longer than their input.
+            attention_mask=self._mask if self._is_batch else None,
             position_ids=(self._mask.cumsum(1) - 1).clamp(min=0)[:, -len(ids[0]) :],
             use_cache=True,
             logits_to_keep=1,
@@ -287,6 +304,7 @@ class Padded:
         return rows
 
     def _prompts(self) -> list[list[int]]:
+        self._rows = list(self._sequences)
         prompts = self._sequences.values()
         width = max(map(len, prompts))
         blanks = torch.tensor([[width - len(prompt)] for prompt in prompts])
@@ -314,6 +332,13 @@ def alone(model: Any, tokens: list[int], last: int = 1) -> torch.Tensor:
     return logits.cpu().float()
 
 
+def _rope_switch(model: Any) -> float:
+    """Return the length past which LongRoPE changes the positions of all that shares a pass."""
+    rope = getattr(model.config.get_text_config(decoder=True), "rope_parameters", None) or {}
+    is_long = rope.get("rope_type") == "longrope"
+    return float(rope.get("original_max_position_embeddings", 0)) if is_long else torch.inf
+
+
 def _error(logits: torch.Tensor, usual: torch.Tensor) -> float:
     """Return the largest error in a difference between two of the ten likeliest tokens."""
     errors = (logits - usual)[usual.topk(min(10, len(usual))).indices]
@@ -321,22 +346,38 @@ def _error(logits: torch.Tensor, usual: torch.Tensor) -> float:
 
 
 @torch.inference_mode()
-def _passes(batch_of: Callable[[Any, dict[int, Start]], Batch], model: Any, ability: str) -> bool:
+def _passes(
+    batch_of: Callable[[Any, dict[int, Start]], Batch],
+    model: Any,
+    ability: str,
+    together: bool = True,
+) -> bool:
     """Return whether two steps of a small batch give the logits that each row gets alone."""
-    rows = [list(range(11, 27)), [11, 12, 13, 4, 5]]
+    rows = [list(range(11, 27)), [11, 12, 13, 4, 5]][: 2 if together else 1]
     usual = torch.cat([alone(model, row) for row in rows])
+
+    def distance(logits: list[torch.Tensor]) -> float:
+        return float((torch.cat(logits) - usual).abs().mean() / usual.abs().mean())
+
     try:
         batch = batch_of(model, {row: Start(ids[:-1]) for row, ids in enumerate(rows)})
         for step in batch.step():
             batch.advance(step.row, rows[step.row][-1:])
-        logits = {step.row: step.logits for step in batch.step()}
-        error = float((torch.cat([logits[0], logits[1]]) - usual).abs().mean() / usual.abs().mean())
-        if not error <= (1e-3 if model.dtype == torch.float32 else 0.1):
+        error = distance([step.logits for step in sorted(batch.step(), key=lambda step: step.row)])
+        is_close = error <= (1e-3 if model.dtype == torch.float32 else 0.1)
+        if not (is_close or error <= _ROUNDINGS * distance(_rounded_otherwise(model, rows))):
             raise NotImplementedError(f"The logits differ by {error:.2g}.")
     except Exception as reason:  # any architecture may turn up here
         _log.info("This model's prompts cannot %s: %s", ability, reason)
         return False
     return True
+
+
+def _rounded_otherwise(model: Any, rows: list[list[int]]) -> list[torch.Tensor]:
+    """Return each row's next logits, with the last bit of its embeddings changed."""
+    factor = 1 + torch.finfo(model.dtype).eps
+    with model.get_input_embeddings().register_forward_hook(lambda *call: call[-1] * factor):
+        return [alone(model, row) for row in rows]
 
 
 def _in_a_tree(model: Any, starts: dict[int, Start]) -> Batch:

@@ -22,7 +22,7 @@ from codelantern.components.models.hf.choosing import (
     waiting_times,
 )
 from codelantern.components.models.hf.infilling import decode, encode
-from codelantern.components.models.hf.kernels import changing_shapes
+from codelantern.components.models.hf.kernels import computing
 from codelantern.components.models.hf.prompting import Prompter
 from codelantern.components.models.hf.thinking import Thought
 from codelantern.store.files import digest
@@ -157,7 +157,7 @@ def generate(
         while batch:
             ended = list[int]()
             try:
-                with torch.inference_mode(), changing_shapes():
+                with computing():
                     _step(rows, batch, batcher, ended)
             except torch.OutOfMemoryError:
                 ended += batch.abandon()

@@ -3,7 +3,9 @@
 The precision stays the same. Only the hardware and the weights decide, so results repeat.
 """
 
-from contextlib import AbstractContextManager, suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 _LARGE = 100_000
 #: Packing keeps a second copy of the weights, so it is for models with fewer than this many.
 _PACKABLE = 10**9
+_TURN = threading.Lock()
 
 
 class _Linear(torch.nn.Linear):
@@ -86,8 +89,12 @@ def hardware(device: str) -> list[str]:
     return [torch.backends.cpu.get_cpu_capability(), *extensions]
 
 
-def changing_shapes() -> AbstractContextManager[Any]:
-    """Disable cuDNN attention, which plans anew for each shape at more cost than a step."""
-    return sdpa_kernel(
-        [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-    )
+@contextmanager
+def computing() -> Iterator[None]:
+    """Set torch up for passes through a model. Threads take turns, as a pass swaps its attention.
+
+    cuDNN attention is off, since it plans anew for each shape at more cost than a step.
+    """
+    kernels = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    with _TURN, torch.inference_mode(), sdpa_kernel(kernels):
+        yield

@@ -12,7 +12,7 @@ from codelantern.components.models.backend import Failure, Likelihood, Passage
 from codelantern.components.models.hf.batches import Batcher, alone
 from codelantern.components.models.hf.decoding import NOT_A_NUMBER, OUT_OF_MEMORY
 from codelantern.components.models.hf.infilling import encode, encode_with_offsets
-from codelantern.components.models.hf.kernels import changing_shapes
+from codelantern.components.models.hf.kernels import computing
 from codelantern.components.models.hf.prefix_tree import Branch, Tree
 from codelantern.components.models.hf.prompting import Prompter
 
@@ -42,7 +42,7 @@ def score(
         before = encode(prompter.tokenizer, passage.before, starts=True)
         windows = list(_windows(before, ids, prompter))
         try:
-            with torch.inference_mode(), changing_shapes():
+            with computing():
                 values = [_values(reader.logits(window), window.scored) for window in windows]
         except torch.OutOfMemoryError:
             reader = _Reader(batcher)

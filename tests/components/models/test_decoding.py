@@ -1,8 +1,10 @@
 """Shared prefixes and drafts must change nothing, on small random models of each architecture."""
 
+import copy
 import random
 import re
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,7 +18,7 @@ from hypothesis import strategies as st
 
 from codelantern.components.models.backend import Passage, Request
 from codelantern.components.models.formats import TAUGHT
-from codelantern.components.models.hf.batches import Batcher
+from codelantern.components.models.hf.batches import Batcher, Padded, Start
 from codelantern.components.models.hf.decoding import OUT_OF_MEMORY, Row, generate
 from codelantern.components.models.hf.infilling import decode, encode
 from codelantern.components.models.hf.prefix_tree import Tree
@@ -51,6 +53,7 @@ ARCHITECTURES = {
     "gemma3_text": (GROUPED | {"sliding_window": 40}, True),
     "mixtral": (GROUPED | {"num_local_experts": 4}, True),
     "gpt_oss": (GROUPED | {"num_local_experts": 4, "sliding_window": 40}, False),
+    "mpt": ({"d_model": 32, "n_layers": 2, "n_heads": 4, "max_seq_len": 512}, False),
     "lfm2": (GROUPED | {"layer_types": ["conv", "full_attention"]}, False),
 }
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
@@ -126,6 +129,52 @@ def test_a_batch_gives_each_answer_as_if_alone(architecture, device):
     assert [answer.text for answer in answers(requests, batcher)] == [
         alone(batcher.model, request) for request in requests
     ]
+
+
+def test_an_answer_may_cross_the_length_at_which_longrope_switches():
+    request = Request(prompt=CODE[:90], max_tokens=40)
+    assert 30 < len(prompter().prompt(request).ids) < 64
+    [answer] = answers([request], Batcher(model("phi3"), 4))
+    assert answer.text == alone(model("phi3"), request)
+
+
+def test_padding_does_not_push_a_long_answer_out_of_the_context():
+    requests = [Request(prompt=CODE, max_tokens=2), Request(prompt="def", max_tokens=9)]
+    assert [answer.text for answer in answers(requests, Batcher(model("mpt"), 4))] == [
+        alone(model("mpt"), request) for request in requests
+    ]
+
+
+def test_long_prompts_are_padded_in_smaller_batches():
+    starts = [Start([1] * length, limit=1) for length in [9] * 4 + [1500] * 3 + [5000]]
+    assert list(map(len, Batcher(model("bloom"), 4).batches(starts))) == [4, 2, 1, 1]
+
+
+def test_a_models_own_rounding_is_not_taken_for_a_fault_of_the_batch(monkeypatch):
+    noisy = copy.deepcopy(model()).bfloat16()
+    # Like Pythia's, its logits move far when a last bit does, and a batch's shape moves some.
+    noisy.model.embed_tokens.register_forward_hook(
+        lambda _, given, states: states * (1 + states.shape[1] % 2 / 128)
+    )
+    noisy.model.norm.register_forward_hook(lambda _, given, states: (states * 20).sin())
+    assert Batcher(noisy, 4).shares
+    assert not Batcher(copy.deepcopy(model("mamba")).bfloat16(), 4)._pads
+    monkeypatch.setattr("codelantern.components.models.hf.batches._ROUNDINGS", 0)
+    assert not Batcher(noisy, 4).shares
+
+
+def test_a_model_that_cannot_be_padded_keeps_its_cache_and_says_that_it_is_slow(capsys):
+    [batch] = Batcher(model("mamba"), 4).batches([Start([1, 2], limit=1)])
+    assert isinstance(batch, Padded) and batch._cached
+    assert "one prompt at a time, which is slow" in capsys.readouterr().err
+
+
+def test_threads_may_share_a_model():
+    requests = seeded_requests(20)
+    batcher = Batcher(copy.deepcopy(model()), 32)
+    expected = answers(requests, batcher)
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(answers, [requests] * 6, [batcher] * 6)) == [expected] * 6
 
 
 @settings(max_examples=8)
