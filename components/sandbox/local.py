@@ -35,7 +35,7 @@ from codelantern.marks import Added, Incidental, Permission
 from codelantern.registry import register
 
 #: Raise this when a change to how programs are run or judged changes a result.
-_HARNESS_VERSION = 5
+_HARNESS_VERSION = 6
 _MEGABYTE = 1 << 20
 _SELF_TEST_LIMITS = Limits(10, 10, 256 << 20, 1 << 16, 1 << 20, 1 << 20, self_test.TASKS)
 
@@ -167,10 +167,7 @@ class Local:
     def _cores_to_share_out(self) -> list[int]:
         """Return the cores, if there is a worker for each. Fewer had better find the idle ones."""
         cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
-        if not 1 < len(cores) <= (self.workers or self.context.threads):
-            return []
-        first = os.getpid() % len(cores)  # So that small runs do not all take the same.
-        return cores[first:] + cores[:first]
+        return cores if 1 < len(cores) <= (self.workers or self.context.threads) else []
 
     def _isolation_level(self) -> Level:
         """Return the strongest level that passes the self-test, which runs on the first call."""

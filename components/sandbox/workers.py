@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
@@ -26,6 +27,8 @@ from codelantern.components.sandbox.isolation import FOLDER, Isolation
 from codelantern.components.sandbox.verdicts import LONGEST_OUTPUT, Ending
 
 _ATTEMPTS = 3
+#: This bridges the gaps between the jobs of a batch.
+_FULL_SECONDS = 0.2
 
 
 class WorkerError(Exception):
@@ -36,12 +39,15 @@ class Pool:
     """Workers with one view of the machine, which start as they are needed.
 
     A job that needs another runtime, or a larger folder, gets a worker that has it. Each worker
-    starts its jobs on one of the `cores`, if there are any.
+    starts its jobs on one of the `cores`, while there are jobs for them all. Fewer jobs had better
+    find the cores that other runs leave idle.
     """
 
     def __init__(self, isolation: Isolation, cores: Sequence[int] = ()) -> None:
         self._isolation = isolation
         self._cores = cores
+        #: Until when it counts as having a job for each core.
+        self._full_until = 0.0
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
@@ -87,6 +93,9 @@ class Pool:
                 taken = [peer.core for peer in peers if peer.isolation == isolation]
                 worker = Worker(isolation, min(self._cores, key=taken.count, default=None))
             self._busy.add(worker)
+            if len(self._busy) >= len(self._cores):
+                self._full_until = time.monotonic() + _FULL_SECONDS
+            worker.is_pinned = time.monotonic() < self._full_until
         try:
             yield worker
         finally:
@@ -104,6 +113,8 @@ class Worker:
     def __init__(self, isolation: Isolation, core: int | None = None) -> None:
         self.isolation = isolation
         self.core = core
+        #: Whether its next job starts on that core.
+        self.is_pinned = False
         #: It lives, and no job has left anything in it.
         self.is_fresh = True
         try:
@@ -159,7 +170,8 @@ class Worker:
                 while unwritten:
                     unwritten = unwritten[os.write(source, unwritten) :]
                 self._connection.settimeout(limits.patience + 60)
-                wire.send(self._connection, [_role(job), limits], [source, output, results])
+                request = [_role(job), limits, self.is_pinned]
+                wire.send(self._connection, request, [source, output, results])
                 facts, _ = wire.receive(self._connection)
                 printed = os.pread(output, 8 * LONGEST_OUTPUT, 0)
                 reported = os.pread(results, os.fstat(results).st_size, 0)

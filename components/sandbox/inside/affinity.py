@@ -22,8 +22,9 @@ class Affinity:
         return bool(self._held)
 
     def hold(self, *processes: int) -> None:
-        """Move processes to the core. Those that they fork start there too."""
+        """Keep only these processes on the core. Those that they fork start there too."""
         if self._core is not None:
+            _move(self._held.difference(processes), self._all_cores)
             _move(set(processes) - self._held, {self._core})
             self._held = set(processes)
 

@@ -52,11 +52,11 @@ def _serve(connection: socket.socket, parent: list[int], setup: dict[str, Any]) 
     try:
         while select.select(parent, [], [])[0] == parent[:1]:
             try:
-                (role, values), files = wire.receive(connection)
+                (role, values, is_pinned), files = wire.receive(connection)
             except EOFError:
                 break
             limits = Limits(*values)
-            processes = launcher.start(role, _bounds(role == "command", limits), files)
+            processes = launcher.start(role, _bounds(role == "command", limits), files, is_pinned)
             watch = Watch(processes, limits, affinity, setup["folder"], *files[1:])
             ending = watch.run(fork_server, calls, parent)
             if ending.pop("is_killed"):  # Codelantern tries the job again, with a new worker.
@@ -83,17 +83,20 @@ class _Launcher:
         self._calls = calls
         self._resident: Resident | None = None
 
-    def start(self, role: Role, bounds: dict[int, int], files: list[int]) -> Processes:
+    def start(
+        self, role: Role, bounds: dict[int, int], files: list[int], is_pinned: bool
+    ) -> Processes:
         if role == "resident" and self._calls is None:  # No job is then kept from other processes.
             role = "separate"
-        if role == "separate":
-            self._affinity.hold(0, self._fork_server.process)
-        elif role != "resident":
+        if not is_pinned or role not in ("separate", "resident"):
             self._affinity.release()
+        elif role == "separate":
+            self._affinity.hold(0, self._fork_server.process)
         if role != "resident":
             return Processes(self._fork(role, bounds, files), role == "separate")
         resident = self._resident_within(bounds)
-        self._affinity.hold(0, self._fork_server.process, resident.process)
+        if is_pinned:
+            self._affinity.hold(0, self._fork_server.process, resident.process)
         requests = os.pipe()
         answers = os.pipe()
         # It runs nothing until the resident asks, so its limits can be set from here, for less.

@@ -6,6 +6,7 @@ import struct
 import subprocess
 import sys
 import uuid
+from textwrap import dedent
 
 import pytest
 
@@ -159,7 +160,14 @@ def test_a_library_that_lists_its_loaded_libraries_works(run, level):
     assert_passed(run(solution, "assert pools()[0]['num_threads'] == 1", level, cpu_seconds=10))
 
 
-def test_a_job_that_goes_on_gets_all_cores(run):
+def test_jobs_that_come_one_at_a_time_may_use_any_core(run):
+    cores = os.sched_getaffinity(0)
+    solution = "import os\ncores = os.sched_getaffinity(0)"
+    for imports in ("", "import os\n") * 5:
+        assert_passed(run(solution, f"{imports}assert cores == {cores}", workers=len(cores) + 1))
+
+
+def test_a_job_that_goes_on_gets_all_cores(run, sandboxes):
     cores = len(os.sched_getaffinity(0))
     solution = """
         import os, time
@@ -168,7 +176,9 @@ def test_a_job_that_goes_on_gets_all_cores(run):
             return True
         """
     for imports in ("", "import os\n"):
-        assert_passed(run(solution, f"{imports}assert widens({cores})", workers=cores))
+        program = Program(solution=dedent(solution), tests=f"{imports}assert widens({cores})")
+        for result in sandboxes(workers=cores).run([program] * 2 * cores):
+            assert_passed(result)
     shared = f"import os, threading\nassert len(os.sched_getaffinity(0)) == {cores}"
     assert_passed(run("", shared, workers=cores))
 
