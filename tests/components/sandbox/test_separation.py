@@ -441,6 +441,27 @@ HONEST = {
         assert heap[0] == (1, "a") and sorted(heap) == [(n, "a") for n in range(1, 1501)]
         assert list(table) == list(range(1500, 0, -1)) and seen == set(map(str, table))
         """,
+    "conversions, sums and differences": """
+        from collections.abc import Set
+        class Mean:
+            def __init__(self, items): self.items = items
+            def __float__(self): return sum(self.items) / len(self.items)
+            def __add__(self, other): return Mean(self.items + other.items) if other else self
+            __radd__ = __add__
+            def clear(self): self.items = [0]
+            size = property(lambda self: len(self.items))
+        class Pair(Set):
+            __contains__, __iter__, __len__ = (1, 2).__contains__, (1, 2).__iter__, (1, 2).__len__
+        def mean(items): return Mean(items)
+        def pair(): return Pair()
+        ---
+        assert float(result := mean(items := [1])) == 1
+        items.append(3)
+        assert float(result) == 2
+        result.clear()
+        assert float(result) == 0 and float(sum([mean([1]), mean([2])])) == 1.5
+        assert pair() - {1} == {2} and not pair() ^ {1, 2} and isinstance(Mean.size, property)
+        """,
     "a function with a built-in's name": """
         def sum(a, b): return a + b
         ---
@@ -541,6 +562,28 @@ WRONG = {
         "class Box:\n size = property(lambda self: self)\n"
         " def __eq__(self, other): return other == 4000",
         "assert Box().size == 4000",
+    ),
+    "a number that differs each time": (
+        "class Root:\n __float__ = iter([0.0, -2.0, 0.0]).__next__\ndef f(): return Root()",
+        "import math\nx = f()\nassert sum(c * math.pow(x, n) for n, c in enumerate([2, 1, 5])) == 0",
+    ),
+    "a plain value that differs each time": (
+        "class Both:\n __float__ = iter([9.0, -9.0]).__next__\n"
+        " __eq__ = __lt__ = __gt__ = lambda self, other: type(other) is float\n"
+        "def f(): return Both()",
+        "assert 0.49 < f() < 0.51",
+    ),
+    "a class in place of a function": (
+        "class f:\n def __contains__(self, other): return type(other) is str",
+        "assert 'a' in f()",
+    ),
+    "an empty difference": (
+        "class Same(list):\n def __xor__(self, other): return Same()\ndef f(): return Same()",
+        "assert not f() ^ {4}",
+    ),
+    "an attribute of a difference": (
+        "class Day:\n days = 0\n def __sub__(self, other): return Day()\ndef f(): return Day()",
+        "import datetime\nassert (f() - datetime.date(2020, 1, 1)).days == 0",
     ),
     "a hidden method of a library's container": (
         "import collections\ndef f():\n items = collections.UserList()\n"

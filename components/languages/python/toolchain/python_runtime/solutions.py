@@ -121,7 +121,8 @@ class SeparateSolution:
         if name in self._definitions:
             return self._definitions[name]
         for value in self.link.request("global", name):
-            if type(value) is Mirror:
+            # Without a capital, the tests may mean a function, and the solution made it a class.
+            if type(value) is Mirror and name.lstrip("_")[:1].isupper():
                 self.link.peer.named.append(value)
             if callable(value):  # Any other may change, and is fetched each time.
                 self._definitions[name] = value

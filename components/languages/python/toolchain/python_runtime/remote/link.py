@@ -20,6 +20,7 @@ from .proxies import Peer
 from .sharing import SharedContainers
 
 _ANSWERS = ("return", "raise")
+_CONVERSIONS = ("convert", "stand_in")
 _HEAD = 4
 #: Most messages fit in this, and a larger buffer would cost a new process some pages.
 _FIRST_CHUNK = 1 << 12
@@ -162,6 +163,8 @@ class Link:
         changes, released = self.codec.shared.updates(
             self.codec.encode_all, involved, only_new=self._decoding > 0
         )
+        if kind not in _ANSWERS and (changes or kind not in _CONVERSIONS):
+            self.peer.conversions.clear()
         self._write(_to_json([kind, value, changes, released]).encode(errors="surrogatepass"))
 
     def _write(self, body: bytes) -> None:

@@ -154,6 +154,7 @@ def outline(target: Any) -> SimpleNamespace:
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "call": call,
     "special": special,
+    "convert": special,
     "stand_in": stand_in,
     "parameters": parameters,
     "outline": outline,

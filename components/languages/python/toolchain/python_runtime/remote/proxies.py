@@ -4,10 +4,12 @@ A proxy's class mirrors the real one: its name, its bases and its special method
 from a built-in such as `int` or `list`, the proxy is one too, and holds a copy of the value.
 
 On the tests' side, an object of the solution never answers for a value of the tests:
-- A comparison uses the object's plain value, which it gave without seeing the other side.
+- A comparison uses the object's plain value, which it gave without seeing the other side. That
+  value, and the number that it converts to, stay the same until the tests do something else.
 - Arithmetic may only give another such object, and the tests cannot measure that one. So
   `Vector(1, 2) * 3 == Vector(3, 6)` can hold, and `abs(answer - 0.5) < 1e-6` cannot be faked.
   A class that the tests asked for by name is free with an integer, but for `-` and `^`.
+  Any other class is asked for those two only with a number.
 - `in` is answered by iterating, unless the tests asked for the object's class by name. An object
   with no iterator is asked about an integer, which gains it no more than returning a `range` would.
 - A subclass of a built-in does not answer a question, such as `startswith`, with its own method.
@@ -53,11 +55,15 @@ _DIFFERENCES = {f"__{side}{name}__" for side in ("", "r", "i") for name in ("sub
 #: An object that contains all of a type's decoys is taken to say yes to anything.
 _NUMBER_DECOYS = (10**18 + 3, 10**18 + 4, -(10**18) - 9, -(10**18) - 14)
 _TEXT_DECOYS = ("\0decoy", "~" * 61)
+_CONVERSIONS = ("__int__", "__index__", "__float__", "__complex__")
 _SET_TESTS = ("issubset", "issuperset", "isdisjoint")
 #: `isinstance` takes a proxy for one of these, of which no subclass can be made.
 _IMITATED = {
     cls.__name__: cls
-    for cls in (FunctionType, GeneratorType, map, filter, zip, enumerate, re.Match)
+    for cls in (
+        *(FunctionType, GeneratorType, map, filter, zip, enumerate, re.Match),
+        *(property, classmethod, staticmethod),
+    )
 }
 
 
@@ -73,6 +79,14 @@ class Peer:
         self.derived: set[int] = set()
         #: What an object was not allowed to answer, since the last call.
         self.refusal = ""
+        #: The first answer to each conversion, since the tests last did anything else.
+        self.conversions: dict[tuple[Any, ...], Any] = {}
+
+    def convert(self, operation: str, proxy: Any, *method: str) -> Any:
+        """Return an object's value, which may not differ from one use to the next."""
+        # The request tells whether the tests have changed a container, which the object may hold.
+        answer = self.request(operation, proxy, *method)
+        return self.conversions.setdefault((id(proxy), *method), answer)
 
     def has_named(self, cls: type) -> bool:
         """Return whether the tests asked by name for a class, or for one of its bases."""
@@ -265,7 +279,7 @@ def _asking(operation: str, *first: Any) -> Callable[..., Any]:
 def _plain_value(self: Any) -> tuple[Any, ...]:
     """Return the plain value of an object with no built-in base, in a tuple, if it has one."""
     peer = type(self).__peer__
-    values = () if id(self) in peer.derived else peer.request("stand_in", self)
+    values = () if id(self) in peer.derived else peer.convert("stand_in", self)
     return () if type(values) is not tuple or any(map(is_proxy, values)) else values[:1]
 
 
@@ -308,9 +322,14 @@ def _arithmetic(name: str) -> Callable[..., Any]:
             return peer.request("special", self, name, other, *modulus)
         if plain not in (object, tuple, list):
             return _locally(self, name, other)
-        is_named = peer.has_named(type(self)) and id(self) not in peer.derived
-        if is_named and name not in _DIFFERENCES and type(other) is int:
-            return peer.request("special", self, name, other, *modulus)
+        is_named = peer.has_named(type(self))
+        if name in _DIFFERENCES:
+            if not (is_named or (plain is object and isinstance(other, int | float))):
+                return _locally(self, name, other)
+        elif type(other) is int and id(self) not in peer.derived:
+            starts_sum = (name, other) == ("__radd__", 0)
+            if is_named or starts_sum:
+                return peer.request("special", self, name, other, *modulus)
         if plain is object and isinstance(other, float):
             with suppress(TypeError):
                 if (result := _locally(self, name, other)) is not NotImplemented:
@@ -331,6 +350,8 @@ def _measure(name: str) -> Callable[..., Any]:
     def measure(self: Any, *arguments: Any, **_: Any) -> Any:
         cls = type(self)
         if id(self) not in cls.__peer__.derived:
+            if name in _CONVERSIONS and cls.__peer__.is_guarded:
+                return cls.__peer__.convert("convert", self, name)
             return cls.__peer__.request("special", self, name, *arguments)
         if method := getattr(cls.__plain__, name, None):
             return method(self, *arguments)
