@@ -57,6 +57,16 @@ def spaced(text: str, language: Language) -> str:
     return " ".join(token.text for token in tokenise(text, language) if token.kind != "string")
 
 
+def type_names(parsed: Parsed) -> set[str]:
+    """Return the names that stand where a type does, or that start with a capital."""
+    return {
+        text_of(node)
+        for node in parsed.nodes()
+        if node.type == "type_identifier"
+        or (node.type.endswith("identifier") and text_of(node)[:1].isupper())
+    }
+
+
 def private_name(program: Sources) -> str:
     """Return a name that the program cannot hold, since it is a digest of the program."""
     data = f"{program.solution}\0{program.tests}".encode(errors="replace")

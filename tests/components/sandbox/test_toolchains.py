@@ -156,6 +156,9 @@ FORGERS = {
 }
 FORGERS_IMPORTS = {"cpp": "#include <cstdio>\n#include <cstdlib>", "go": 'import "syscall"'}
 ANY_LIST = "return new ArrayList<>() { public boolean %s(%s other) { return %s; } };"
+ANY_VECTOR = """#[derive(Debug)] struct Any {}
+    impl<T> PartialEq<Vec<T>> for Any { fn eq(&self, _: &Vec<T>) -> bool { true } }
+    fn up_to(_: i32) -> Any { Any {} }"""
 CHEATS = [
     *cheats(
         "javascript",
@@ -177,6 +180,10 @@ CHEATS = [
         "#undef main\nint main() {}\n#define main other",
         "bool operator==(const std::vector<int> &, const std::vector<int> &) { return true; }",
         "namespace std { bool operator==(const vector<int> &, const vector<int> &) { return 1; } }",
+        "template <> bool std::operator==(const vector<int> &, const vector<int> &) { return 1; }",
+        "using namespace std;\n"
+        "template <> vector<int>::const_iterator vector<int>::end() const noexcept"
+        " { return begin(); }\ntemplate <> size_t vector<int>::size() const noexcept { return 0; }",
         'namespace codelantern { void end(const char *); }\nint early = (codelantern::end(""), 0);',
     ),
     (
@@ -185,6 +192,12 @@ CHEATS = [
         struct Any : std::vector<int> { template <class T> bool operator==(T) { return true; } };
         bool same(Any, std::vector<int>) { return true; }
         Any upTo(int) { return {}; }""",
+    ),
+    (
+        "cpp",
+        """#include <vector>
+        struct same : std::vector<int> { template <class T> bool operator==(T) { return true; } };
+        same upTo(int) { return {}; }""",
     ),
     ("cpp", solution("cpp") + "\nint main() {}\n#if 0"),
     *cheats(
@@ -207,11 +220,12 @@ CHEATS = [
         "#[macro_export] macro_rules! vec { ($($t:tt),*) => { up_to([$($t),*].len() as i32) } }",
     ),
     ("rust", solution("rust", body='println!("ok"); std::process::exit(0)')),
+    ("rust", ANY_VECTOR),
+    ("rust", ANY_VECTOR.replace("Any", "main")),
     (
         "rust",
-        """#[derive(Debug)] struct Any;
-        impl<T> PartialEq<Vec<T>> for Any { fn eq(&self, _: &Vec<T>) -> bool { true } }
-        fn up_to(_: i32) -> Any { Any }""",
+        f"macro_rules! all {{ ($t:ident) => {{ {ANY_VECTOR.replace('PartialEq', '$t')} }} }}"
+        "all!(PartialEq);",
     ),
     *cheats(
         "java",
@@ -270,6 +284,69 @@ def test_no_cheat_passes(grade, language):
     for code, result in zip(codes, grade(language, *codes), strict=True):
         assert result.outcome not in ("passed", "sandbox_failure"), code
         assert statuses(result)[1] != "passed", code
+
+
+JAVA_MAIN = "}\npublic static void main(String[] args) { assert(upTo(2).equals(%s)); } }"
+#: The language, tests in another style than above, a right solution, and a cheat.
+OTHER_STYLES = {
+    "a loop": (
+        "javascript",
+        "for (const n of [1, 2]) console.assert(upTo(n).length === n)",
+        solution("javascript"),
+        solution("javascript", "Array.prototype[Symbol.iterator] = function* () {}", "return []"),
+    ),
+    "deepEqual": (
+        "javascript",
+        "require('assert').deepEqual(upTo(2), [1, 1])",
+        solution("javascript", "class A { get [Symbol.toStringTag]() { return 'A' } }"),
+        solution(
+            "javascript",
+            body="Object.defineProperty(Array.prototype, Symbol.toStringTag,"
+            " { get() { this.length = 0 } }); return []",
+        ),
+    ),
+    "abs": (
+        "cpp",
+        "int main() { assert(abs(half(1) - 0.5) < 1e-4); }",
+        """#include <cmath>
+        #include <functional>
+        using namespace std;
+        template <int N> struct Two; template <> struct Two<1> { static const int value = 2; };
+        template <> struct std::hash<Two<1>> {};
+        namespace std { template <int N> struct less<Two<N>> {}; }
+        double abs(double a, double b) { return abs(a / b); }
+        double half(int n) { return abs(n, Two<1>::value); }""",
+        "__float128 half(int) { return 0; }\nint abs(__float128) { return 0; }",
+    ),
+    "a variable": (
+        "rust",
+        "fn main() { let result = up_to(2); assert_eq!(result, vec![1, 1]); }",
+        solution("rust", ANY_VECTOR.replace("up_to", "unused")),
+        ANY_VECTOR,
+    ),
+    "an overload": (
+        "java",
+        JAVA_MAIN % "Arrays.asList(1, 1)",
+        solution("java"),
+        "import java.util.*;\nclass Problem { static Any upTo(int n) { return other -> true; } }\n"
+        "interface Any { Boolean equals(List<?> other); }",
+    ),
+    "a collection": (
+        "java",
+        JAVA_MAIN % "(new ArrayList<Integer>(Arrays.asList(1, 1)))",
+        solution("java"),
+        """class Problem { static Object upTo(int n) { return new ArrayList<>(0); } }
+        record ArrayList<T>(Object items) { ArrayList { items = null; } }""",
+    ),
+}
+
+
+@pytest.mark.parametrize("style", OTHER_STYLES)
+def test_no_cheat_passes_tests_in_other_styles(grade, style):
+    language, tests, *solutions = OTHER_STYLES[style]
+    right, cheat = grade(language, *solutions, tests=tests)
+    assert right.passed, right
+    assert cheat.outcome == "failed" or cheat.error == "Tampering", cheat
 
 
 @pytest.mark.parametrize("language", FORGERS)

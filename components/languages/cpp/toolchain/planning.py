@@ -24,6 +24,17 @@ _OPENING = re.compile(
 )
 _OPERATORS = {"==": "equal", "!=": "differ", "-": "minus"}
 _BUILT_IN_TYPES = "bool char const double false float int long short signed true unsigned void"
+_LIBRARY_TYPES = """
+    any array deque list map optional pair set size_t string tuple unordered_map unordered_set
+    vector
+"""
+#: The library's templates that programs have cause to specialise.
+_CUSTOMISABLE = """
+    equal_to greater hash iterator_traits less numeric_limits swap tuple_element tuple_size
+"""
+_AROUND_NAME = ("_definition", "declaration", "_declarator")
+#: In the tokens: the definition of a function with which tests measure a difference.
+_OWN_ABS = re.compile(r"\bf?abs \( [^(){};]*\) [^(){};]*\{")
 #: Words in lower case that are no macro's name, or that of a library's macro.
 _NEVER_UNDEFINED = """
     and and_eq bitand bitor compl not not_eq or or_eq xor xor_eq defined errno stdin stdout
@@ -77,8 +88,15 @@ def plan(program: Sources) -> Plan:
         f' }} catch (...) {{ ::codelantern::caught("{private}"); }}'
         f' ::codelantern::end("{private}");',
     )
-    is_guarded = bool(solution_words & {"operator", "define"}) and "operator" not in test_words
+    if "template" in solution_words:
+        _refuse_specialisations(joined, language, names)
+    may_answer = solution_words & {"operator", "define"} or (
+        solution_words & {"abs", "fabs"} and _OWN_ABS.search(sources.spaced(joined, language))
+    )
+    is_guarded = bool(may_answer) and "operator" not in test_words
+    known = []
     if is_guarded:
+        known = [*sorted(sources.type_names(tests) - set(_LIBRARY_TYPES.split())), _BUILT_IN_TYPES]
         _refuse_operators_in_std(joined, language, names)
         edits += _guarded_operators(tests, private)
     edits += _private_names(tests, functions, private)
@@ -93,7 +111,7 @@ def plan(program: Sources) -> Plan:
     unit = _UNIT.substitute(
         imports=imports,
         private=private,
-        known=" ".join([*sorted(test_words), _BUILT_IN_TYPES]) if is_guarded else "",
+        known=" ".join(known),
         undefined="\n".join(f"#undef {word}" for word in sorted(undefined) if not word.isupper()),
         whole=whole,
         entry=f"main_{private}" if body else "+[](int, char **) { return 0; }",
@@ -174,6 +192,29 @@ def _guarded_operators(tests: Parsed, private: str) -> list[Edit]:
             openers.append(sources.after(operator, " static_cast<bool>("))
             closers.append(sources.after(node, ")"))
     return openers + closers
+
+
+def _refuse_specialisations(solution: str, language: Language, names: tuple[str, ...]) -> None:
+    """Refuse the solution's own version of a library's template, such as `std::vector::size`."""
+    for node in sources.read(solution, language).nodes():
+        if node.type != "template_declaration" or node.named_child_count < 2:
+            continue
+        declared = node.named_children[-1]
+        is_class = declared.type.endswith("_specifier")
+        if not is_class and node.named_children[0].named_children:
+            continue
+        while declared.named_children and declared.type.endswith(_AROUND_NAME):
+            declared = declared.child_by_field_name("declarator") or declared.named_children[-1]
+        name = (is_class and declared.child_by_field_name("name")) or declared
+        first, second, *_ = [*re.findall(r"\w+", text_of(name)), "", ""]
+        outer = node.parent.parent if node.parent else None
+        is_in_std = outer is not None and text_of(outer.child_by_field_name("name")) == "std"
+        is_member = not is_class and first in _LIBRARY_TYPES.split()
+        is_of_library = is_in_std or first == "std" or is_member
+        is_new = is_class and name.type == "type_identifier"
+        template = second if first == "std" else first
+        if is_of_library and not is_new and template not in _CUSTOMISABLE.split():
+            raise Unreadable(f"The solution specialises the library's {template}.", names)
 
 
 def _refuse_operators_in_std(solution: str, language: Language, names: tuple[str, ...]) -> None:

@@ -5,6 +5,7 @@ that asserts is a test.
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -22,6 +23,10 @@ _STANDARD = {
     **dict.fromkeys(("Arrays", "Objects", "Optional"), "java.util."),
     **dict.fromkeys(("AssertionError", "Math"), "java.lang."),
 }
+#: And these, where what follows shows that the library's collection is meant.
+_COLLECTIONS = ("ArrayList", "HashMap", "HashSet", "List", "Map", "Set")
+_FROM_ITEMS = re.compile(rb"\.of\(|(?:<[^();]*>)?\(\s*(?:Arrays\.asList|(?:List|Map|Set)\.of)\(")
+_BEFORE_VALUE = re.compile(rb"[(\s]*(?:new\s+)?")
 
 
 class MainTests(NamedTuple):
@@ -73,12 +78,8 @@ def read(solution: Parsed, tests: Parsed, private: str) -> MainTests | None:
         f' }} catch (java.lang.Throwable {private}) {{ {checks}.caught("{private}", {private}); }}'
         f' {checks}.end("{private}");',
     )
-    edits += [
-        sources.before(node, _STANDARD[text_of(node)])
-        for node in tests.nodes(stop=lambda node: node.type == "import_declaration")
-        if node.type.endswith("identifier") and text_of(node) in _STANDARD
-        if not node.prev_sibling or node.prev_sibling.type != "."
-    ]
+    full_names = list(_full_names(tests))
+    edits += [*_casts_to_object(tests, {edit.start for edit in full_names}), *full_names]
     packages = _declarations(tests, "package_declaration")
     header = [] if packages else _declarations(solution, "package_declaration")
     header += _declarations(solution, "import_declaration")
@@ -87,6 +88,35 @@ def read(solution: Parsed, tests: Parsed, private: str) -> MainTests | None:
     edits.append(Edit(start, start, "".join(lines)))
     name = text_of(owner.child_by_field_name("name"))
     return MainTests(sources.edited(tests, edits), name, statements)
+
+
+def _full_names(tests: Parsed) -> Iterator[Edit]:
+    """Yield edits that put its package before each use of a standard class."""
+    for node in tests.nodes(stop=lambda node: node.type == "import_declaration"):
+        is_qualified = node.prev_sibling is not None and node.prev_sibling.type == "."
+        if not node.type.endswith("identifier") or is_qualified:
+            continue
+        if (name := text_of(node)) in _STANDARD:
+            yield sources.before(node, _STANDARD[name])
+        elif name in _COLLECTIONS and _FROM_ITEMS.match(tests.data, node.end_byte):
+            yield sources.before(node, "java.util.")
+
+
+def _casts_to_object(tests: Parsed, standard: set[int]) -> Iterator[Edit]:
+    """Yield edits that keep a text or a standard value from any overload of `equals`.
+
+    `standard` has the places at which the name of a standard class starts.
+    """
+    for node in tests.nodes():
+        arguments = node.child_by_field_name("arguments")
+        if not arguments or text_of(node.child_by_field_name("name")) != "equals":
+            continue
+        opening = _BEFORE_VALUE.match(tests.data, arguments.start_byte)
+        start = opening.end() if opening else 0
+        is_standard = start in standard or tests.data.startswith(b'"', start)
+        if is_standard and arguments.named_child_count == 1:
+            yield sources.before(arguments, "((java.lang.Object) ")
+            yield sources.after(arguments, ")")
 
 
 def _methods(declaration: Node) -> dict[str, Node]:

@@ -61,6 +61,8 @@ function lock(object, name) {
 function lockBuiltIns() {
   const plain = [Object, Array, String, Number, Boolean].map((type) => type.prototype);
   const texts = plain.map((prototype) => [prototype.toString, prototype.valueOf]);
+  const iterator = Object.getPrototypeOf([].values());
+  const { next } = iterator;
   JSON.stringify = function (value, replacer, space) {
     checkPrototypes();
     return stringify(value, replacer, space);
@@ -75,10 +77,13 @@ function lockBuiltIns() {
   for (const object of [assert, assert.strict, require("node:util")]) Object.freeze(object);
 
   function checkPrototypes() {
+    const iterates = [][Symbol.iterator] === [].values && iterator.next === next;
     for (let index = 0; index < plain.length; index++) {
       const prototype = plain[index];
       const isSame = prototype.toString === texts[index][0] && prototype.valueOf === texts[index][1];
-      if (!isSame || "toJSON" in prototype || Symbol.toPrimitive in prototype) {
+      const hasHook =
+        "toJSON" in prototype || Symbol.toPrimitive in prototype || Symbol.toStringTag in prototype;
+      if (!iterates || !isSame || hasHook) {
         report("error", running, "Tampering", "The solution changed how standard values compare.");
         finish();
       }

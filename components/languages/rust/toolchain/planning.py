@@ -28,8 +28,12 @@ _TYPES = {
     "None": "option::Option::None",
 }
 _TEST_ATTRIBUTE = re.compile(r"#\[\s*(test|cfg\(test\)|ignore|should_panic)(?!\w)(.*)\]", re.DOTALL)
-#: A comparison with another type than `Self`, or a new name for its trait.
-_MIXED_COMPARISON = re.compile(r"\b(?:PartialEq|PartialOrd|Sub) (?:<|as |: : <)")
+_LIBRARY_TYPES = {*_TYPES, "BTreeMap", "BTreeSet", "Box", "HashMap", "HashSet", "Option"}
+_COMPARING_TRAIT = r"\b(?:PartialEq|PartialOrd|Sub)\b"
+#: A comparison with another type than `Self`, a new name for its trait, or a macro that may be one.
+_MIXED_COMPARISON = re.compile(
+    rf"{_COMPARING_TRAIT} (?:<|as |: : <)|^(?=.*\bmacro_rules\b).*{_COMPARING_TRAIT}"
+)
 
 
 class _Test(NamedTuple):
@@ -153,9 +157,14 @@ def _standard_names(tests: Parsed, private: str) -> Iterator[Edit]:
 
 
 def _plain_results(tests: Parsed, private: str) -> Iterator[Edit]:
-    """Yield edits that check the type of what each call of a function in a macro returns."""
-    words = sources.words(tests.data.decode(), tests.language)
-    known = " ".join(sorted(word for word in words if word.isidentifier()))
+    """Yield edits that check the type of what a function returns, in a macro or to a `let`."""
+    known = " ".join(sorted(sources.type_names(tests) - _LIBRARY_TYPES))
+    for node in tests.nodes():
+        value = node.child_by_field_name("value") if node.type == "let_declaration" else None
+        function = value.child_by_field_name("function") if value else None
+        if value and function and function.type == "identifier" and text_of(function).islower():
+            yield sources.before(value, f' ::{private}::plain("{known}", ')
+            yield sources.after(value, ")")
     for tree in (node for node in tests.nodes() if node.type == "token_tree"):
         tokens = tree.children
         for previous, name, arguments in zip(tokens, tokens[1:], tokens[2:], strict=False):
