@@ -3,7 +3,6 @@
 from typing import Any
 
 from codelantern.components.models.backend import Weights
-from codelantern.components.models.hf.loading import read_settings
 from codelantern.errors import ConfigError
 
 _ANSWER = "\ue000answer"
@@ -32,6 +31,8 @@ def is_chat_model(tokenizer: Any, weights: Weights) -> bool:
     Some base models, such as Qwen's, ship their family's chat template. They are known by not
     stopping at the token with which that template closes an answer.
     """
+    from codelantern.components.models.hf.loading import read_settings  # it imports torch
+
     if not tokenizer.chat_template:
         return False
     turns = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": _ANSWER}]
