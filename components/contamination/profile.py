@@ -176,8 +176,8 @@ class Profiler:
         tasks = on_benchmark + on_controls
         peer_models = peers.models(but=name) if peers else []
         inference = infer(
-            _columns([task.signals for task in tasks]),
-            _covariates(tasks),
+            columns([task.signals for task in tasks]),
+            covariates(tasks),
             [task.document.text for task in tasks],
             np.arange(len(tasks)) >= len(on_benchmark),
             np.array([task.passed for task in tasks], dtype=float),
@@ -242,7 +242,7 @@ def variant_gap(tasks: Sequence[TaskEvidence]) -> Estimate:
     return stats.paired_difference(scored[:, 0], scored[:, 1])
 
 
-def _covariates(tasks: Sequence[TaskEvidence]) -> dict[str, NDArray[np.float64]]:
+def covariates(tasks: Sequence[TaskEvidence]) -> dict[str, NDArray[np.float64]]:
     """Return what tells how long and how hard each task is, without the model in question."""
     levels = Counter(task.problem.difficulty for task in tasks if task.problem.difficulty)
     rows = []
@@ -257,10 +257,10 @@ def _covariates(tasks: Sequence[TaskEvidence]) -> dict[str, NDArray[np.float64]]
         for reading in task.readings.values():
             row |= reading.covariates
         rows.append(row)
-    return _columns(rows)
+    return columns(rows)
 
 
-def _columns(rows: Sequence[Mapping[str, float]]) -> dict[str, NDArray[np.float64]]:
+def columns(rows: Sequence[Mapping[str, float]]) -> dict[str, NDArray[np.float64]]:
     """Return a column for each name that some row has, with NaN where a row lacks it."""
     names = dict.fromkeys(name for row in rows for name in row)
     return {name: np.array([row.get(name, math.nan) for row in rows]) for name in names}

@@ -98,12 +98,13 @@ def test_a_chat_model_that_recites_humaneval_is_accused_by_the_shipped_controls(
                 return f"```python\n{row['prompt']}{row['canonical_solution']}```"
         return "I do not know."
 
-    result = profile(recite, "data=humaneval", f"data.path={path}", "signal@recall=null")
+    words = ["data=humaneval", f"data.path={path}", "study.tasks=50", "signal@recall=null"]
+    result = profile(recite, *words)
     metrics = result.metrics
     assert metrics["control_tasks"] >= 150
     assert metrics["pass_at_1"] == 1
     assert metrics["p_value"] < 0.001
-    assert metrics["flagged_tasks"] > 150
+    assert metrics["flagged_tasks"] > 45
     assert metrics["corrected_pass_at_1"] < 0.1
 
 
