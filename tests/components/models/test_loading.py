@@ -2,6 +2,8 @@
 
 import importlib.util
 import json
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -272,3 +274,10 @@ def test_auto_stays_what_it_came_to_in_a_run_folder(tmp_path, cli):
     status, output = cli(*words, "model.dtype=float32")
     assert status == 2
     assert "holds another config" in output
+
+
+def test_a_run_that_loads_no_model_imports_no_torch():
+    script = (
+        "import sys, codelantern.components.models.hf.backend; sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
