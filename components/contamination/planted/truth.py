@@ -52,7 +52,7 @@ class Outcome:
         return replace(
             findings,
             metrics=metrics,
-            answer=[*findings.answer[:1], self._paragraph(metrics), *findings.answer[1:]],
+            answer=[f"{findings.answer[0]} {self._paragraph(metrics)}", *findings.answer[1:]],
             headline=findings.headline | _HEADLINE,
             sections=[section, *findings.sections],
             controls={"pass_at_1": ["corrected_pass_at_1", "twin_pass_at_1"]},
