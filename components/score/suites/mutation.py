@@ -11,7 +11,7 @@ from codelantern.components.code.mutation.mutants import Mutant, mutants
 from codelantern.components.code.scoring.testing import TRACING
 from codelantern.components.sandbox.programs import Execution, Program, Sandbox
 from codelantern.components.score.items import Item, Measure, Scored
-from codelantern.components.score.running import TestRun, open_tester
+from codelantern.components.score.running import Tester, TestRun, open_tester
 from codelantern.components.score.suites.outcomes import (
     Outcomes,
     Repeats,
@@ -22,6 +22,10 @@ from codelantern.context import Context
 from codelantern.findings import Diff, Fold, plural
 from codelantern.registry import register
 from codelantern.store.files import digest
+
+#: Where the true code's tests end within the first CPU time, a mutant's get the second.
+_QUICK_SECONDS = 0.1
+_MUTANT_SECONDS = 0.5
 
 
 @register("metric", "mutation")
@@ -54,9 +58,10 @@ class Mutation:
                 self._draw(item) if loaded.passed and baseline.outcome != "sandbox_failure" else []
                 for item, baseline, loaded in zip(items, baselines, tester.load(sound), strict=True)
             ]
+            limited = _with_time_limits(tester, sound)
             programs = [
                 _mutated(program, mutant, baseline)
-                for program, baseline, of_suite in zip(sound, baselines, drawn, strict=True)
+                for program, baseline, of_suite in zip(limited, baselines, drawn, strict=True)
                 for mutant in of_suite
             ]
             executions = iter(tester.run(programs, "Running the mutants"))
@@ -91,6 +96,15 @@ def _with_sound_tests(first: TestRun, outcomes: Outcomes) -> Program:
     names = (check.name for check in first.execution.checks)
     unsound = (name for name in names if not all(outcomes.get(name, [False])))
     return replace(first.program, without=tuple(sorted(unsound)))
+
+
+def _with_time_limits(tester: Tester, programs: Sequence[Program]) -> list[Program]:
+    """Shorten the limit of each quick suite, since endless mutants take most of a run's time."""
+    probes = [replace(program, most_cpu_seconds=_QUICK_SECONDS) for program in programs]
+    return [
+        replace(program, most_cpu_seconds=_MUTANT_SECONDS) if probe.passed else program
+        for program, probe in zip(programs, tester.run(probes, "Timing the tests"), strict=True)
+    ]
 
 
 def _mutated(program: Program, mutant: Mutant, baseline: Execution) -> Program:

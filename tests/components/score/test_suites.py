@@ -233,3 +233,15 @@ def test_each_set_of_parameters_is_a_test_that_can_kill_a_mutant(score):
     assert (values["execution_success_rate"], values["tests"]) == (0.75, 4)
     assert (values["mutation_score"], values["crash_score"]) == pytest.approx((2 / 3, 1 / 3))
     assert (values["line_coverage"], values["process"]) == (1, "separate")
+
+
+def test_a_slow_suites_mutant_keeps_the_whole_time_limit(score):
+    code = "import time\ndef f():\n    while time.process_time() < 0.7: pass\n    return 1\n"
+    files = {
+        "f.py": code,
+        "checks.py": "from f import f\ndef test_f(): assert f() == 1\n",
+        "bad/same.py": code.replace("return 1", "return 2 - 1"),
+    }
+    words = ["data.path=checks.py", "data.code=f.py", "data.mutants=bad", "mutation.repeats=2"]
+    result = score("tests", *words, "study.metrics=[mutation]", files=files)
+    assert (result.metrics["mutants"], result.metrics["mutation_score"]) == (1, 0)
