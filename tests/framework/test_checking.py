@@ -131,6 +131,8 @@ def test_every_component_has_a_summary_and_a_typed_signature(key):
 TAKERS = {
     "bench": "policy sandbox tree agent phase reward data=problems",
     "passk": " ".join(f"data={benchmark.name}" for benchmark in benchmark_entries()),
+    "bench memory.controls=BUGS": "memory",
+    "contamination": "leak signal variant data=mbpp_all data=mbpp_controls",
     "probe": "encoder probe tuples data=snippets",
     "repair": "checker repair_prompt data=bugs",
     "transform data.path=DIR": "transform operator names data=tree",
@@ -145,12 +147,14 @@ TAKERS = {
     "score_rubric": "rubric data=rateable",
 }
 #: The presets that fill a slot of their own name, and those with yet another.
-OWN_SLOT = ("agent", "metric", "operator", "repair_prompt")
+OWN_SLOT = ("agent", "metric", "operator", "repair_prompt", "signal")
 SLOTS = {
     **{
         f"phase={phase}": f"phase{n}"
         for n, phase in enumerate(("mapping", "discovery", "variation"), 1)
     },
+    **{"variant=names": "other_names", "variant=examples": "other_examples"},
+    **{"variant=statement": "reworded", "variant=input": "new_input"},
     **{"reward=success": "reward1", "reward=struggle": "reward2"},
 }
 #: What a preset leaves to its user.
@@ -164,13 +168,17 @@ NEEDS = {
 }
 
 
+def is_served(group, text):
+    return group == "model" and "component: hf" not in text
+
+
 def command_with(group, name, text):
     choice = f"{group}={name}"
     if group == "experiment":
         header, command = text.splitlines()[:2]
         assert header == "# @package _global_"
         return shlex.split(command.removeprefix("# codelantern").replace("MODEL", "lab/model"))
-    if "component: openai" in text:
+    if is_served(group, text):
         return ["experiment=audit_repo", choice, "model.name=m", "model.revision=1"]
     if group == "sweep":
         first_line = re.match(r"# codelantern (experiment=\w*probe)", text)
@@ -200,7 +208,7 @@ def test_every_shipped_config_is_valid(cli, program, monkeypatch, group, name):
     Path("BUGS").touch()
     text = CATALOG.presets.groups[group][name].read_text()
     words = command_with(group, name, text)
-    if "component: openai" in text:
+    if is_served(group, text):
         words.append("model.base_url=http://127.0.0.1:1/v1")
     if name == "slurm":
         program("sbatch")

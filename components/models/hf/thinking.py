@@ -39,11 +39,12 @@ class Thinking:
         switches = dict.fromkeys(names, self.switch)
         text = render_chat(tokenizer, messages, add_generation_prompt=True, **switches)
         end = len(text.rstrip())
-        opening = any(tag.end() == end for tag in OPENING_TAG.finditer(text))
+        opening = next((tag[0] for tag in OPENING_TAG.finditer(text) if tag.end() == end), "")
         if opening and self.switch is False:  # a template with no switch, such as DeepSeek-R1's
             closing = CLOSING_TAG.search(str(tokenizer.chat_template))
-            return f"{text}\n{closing[0] if closing else '</think>'}\n\n", False
-        return text, opening
+            tag = closing[0] if closing else f"{opening[0]}/{opening[1:]}"
+            return f"{text}\n{tag}\n\n", False
+        return text, bool(opening)
 
 
 class Thought:

@@ -30,7 +30,10 @@ def components():
 
 def test_every_data_component_takes_an_encoding(components):
     for name, component in components.items():
-        setting = schema_of(component).settings.get("encoding")
+        settings = schema_of(component).settings
+        if not settings:  # it reads only embedded data
+            continue
+        setting = settings.get("encoding")
         assert setting and (setting.annotation, setting.default) == (Encoding, None), name
 
 

@@ -1,5 +1,6 @@
 """On tiny base models. The GPU cases exist only where there is a CUDA device."""
 
+import shutil
 from dataclasses import asdict, replace
 from importlib import metadata
 
@@ -22,6 +23,7 @@ from codelantern.components.models.tuning.methods import (
     Qlora,
 )
 from codelantern.components.models.tuning.packing import packed_logits
+from codelantern.store.cache import Cache
 from codelantern.store.files import digest, digest_path
 from codelantern.training.trainers import LightningTrainer
 
@@ -297,8 +299,10 @@ def test_a_damaged_model_is_trained_again_even_without_a_manifest(context, name,
     first = tuning.train(None, CURRICULUM)
     assert tuning.train(None, CURRICULUM) == first and context.usage["models_trained"] == 1
     weights = digest_path(first.folder)
-    [manifest] = context.folder.glob("**/.manifests/models/*.json")
-    manifest.unlink()
+    context.cache.close()
+    [manifests] = context.folder.glob("**/.manifests")
+    shutil.rmtree(manifests)
+    context.cache = Cache(manifests.parents[1])
     file = first.folder.parent / name
     file.write_bytes(damage(file.read_bytes()))
     assert tuning.train(None, CURRICULUM) == first

@@ -11,6 +11,7 @@ from codelantern.components.models.backend import Request
 from codelantern.components.models.calls import Caller
 from codelantern.components.models.hf import backend as huggingface
 from codelantern.components.models.replies.extraction import solution_reader
+from codelantern.components.models.server.api import Api
 from codelantern.components.models.server.bodies import Dialect
 from codelantern.components.passk import study
 from codelantern.components.passk.measure import Sample, TaskResult, Verdict
@@ -354,8 +355,9 @@ def test_top_p_reaches_both_back_ends_and_leaves_other_calls_as_they_were(contex
     greedy, narrow, wide = backend.generate(requests)
     assert greedy == narrow != wide
 
-    dialect = Dialect("m", "completions", None, False, 0, openai=False)
-    assert [dialect.call(setting).body.get("top_p") for setting in requests] == [None, 1e-6, None]
+    dialect = Dialect("m", "completions", None, False, Api(), {})
+    bodies = [dialect.call(request, dialect.form, 0).body for request in requests]
+    assert [body.get("top_p") for body in bodies] == [None, 1e-6, None]
     assert Caller(backend, context)._key(requests[0])[1] == {"prompt": "Once", "max_tokens": 3}
 
 

@@ -35,7 +35,7 @@ def test_a_hang_is_not_the_same_failure(in_sandbox):
     results = in_sandbox.check([Version(bug, f"def f(x):\n    {body}") for body in bodies])
     wrong, raises, hangs, floods, broken = map(failing, results)
     assert wrong == raises and hangs == floods and len({wrong, hangs, broken}) == 3
-    with pytest.raises(ConfigError, match="no 'tests', such as a"):
+    with pytest.raises(ConfigError, match="no 'tests' for 1 bug, such as a"):
         in_sandbox.prepare([replace(bug, tests="")])
 
 

@@ -214,7 +214,7 @@ def test_a_judge_can_flag_more_and_its_faults_are_counted_apart(cli, scripted):
 
     def script(body):
         query = body["messages"][-1]["content"].partition("Code B")[0]
-        return next(reply for sign, reply in replies.items() if sign in query)
+        return next((reply for sign, reply in replies.items() if sign in query), "Hello.")
 
     server = scripted(script=script)
     command = [*judged(server), "study.judge_flags=true", "study.gate=true", "study.deny=GPL-*"]
