@@ -32,9 +32,7 @@ from codelantern.components.models.sampling import (
     StyleSetting,
     Temperature,
     TopP,
-    check_sampling,
 )
-from codelantern.components.models.templates import check_template
 from codelantern.components.passk import measure as passk
 from codelantern.components.sandbox.programs import Sandbox
 from codelantern.components.search.measure import SearchCorpus
@@ -84,9 +82,7 @@ class Contamination:
     @staticmethod
     def preflight(settings: dict[str, Any]) -> None:
         """Refuse templates, sampling settings or controls that cannot work."""
-        for name in ("chat_prompt", "base_prompt"):
-            check_template(f"study.{name}", settings[name], passk.TEMPLATE_FIELDS)
-        check_sampling(settings["temperature"], settings["n"])
+        passk.check_settings(settings)
         check_one_source(settings, "study")
         if (corpus := settings["corpus"]) and not SearchCorpus(Path(corpus)).list_files().files:
             raise ConfigError(f"study.corpus={corpus} has no source file. Name a folder of code.")

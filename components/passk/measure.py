@@ -17,9 +17,9 @@ from codelantern.components.passk.grading import Grader, LeftOut, describe_error
 from codelantern.components.passk.prompts import (
     BASE_PROMPT,
     CHAT_PROMPT,
-    TEMPLATE_FIELDS,
     TOP_P,
     Prompting,
+    check_settings,
     usual_max_tokens,
     usual_temperature,
 )
@@ -32,12 +32,12 @@ from codelantern.findings import Estimate
 __all__ = [
     "BASE_PROMPT",
     "CHAT_PROMPT",
-    "TEMPLATE_FIELDS",
     "TOP_P",
     "Prompting",
     "Sample",
     "TaskResult",
     "Verdict",
+    "check_settings",
     "describe_error",
     "measure_model",
     "measure_samples",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from codelantern.components.code.replies import Continuation
 from codelantern.components.data.problem import Problem
@@ -11,8 +12,8 @@ from codelantern.components.models.replies.extraction import (
     extract_code,
     solution_reader,
 )
-from codelantern.components.models.sampling import Sampling
-from codelantern.components.models.templates import render
+from codelantern.components.models.sampling import Sampling, check_sampling
+from codelantern.components.models.templates import check_template, render
 from codelantern.components.passk.samples import Sample, read_by_harness
 
 #: The fields of a problem that a template gets. Neither the tests nor the solution is among them.
@@ -160,3 +161,10 @@ def _template_values(problem: Problem) -> dict[str, str]:
     if problem.stdio:
         values["statement"] = f"{problem.statement.rstrip()}\n\n{_AS_A_SCRIPT}"
     return values
+
+
+def check_settings(settings: dict[str, Any]) -> None:
+    """Refuse a study's prompt templates or sampling settings if they cannot work."""
+    for name in ("chat_prompt", "base_prompt"):
+        check_template(f"study.{name}", settings[name], TEMPLATE_FIELDS)
+    check_sampling(settings["temperature"], settings["n"])

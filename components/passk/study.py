@@ -23,10 +23,8 @@ from codelantern.components.models.sampling import (
     StyleSetting,
     Temperature,
     TopP,
-    check_sampling,
     resolve_style,
 )
-from codelantern.components.models.templates import check_template
 from codelantern.components.passk import prompts
 from codelantern.components.passk.prompts import Prompting
 from codelantern.components.passk.samples import Sample, read_samples
@@ -85,9 +83,7 @@ class PassAtK:
     @staticmethod
     def preflight(settings: dict[str, Any]) -> None:
         """Refuse a template or sampling settings that cannot work."""
-        for name in ("chat_prompt", "base_prompt"):
-            check_template(f"study.{name}", settings[name], prompts.TEMPLATE_FIELDS)
-        check_sampling(settings["temperature"], settings["n"])
+        prompts.check_settings(settings)
 
     def run(self) -> Findings:
         """Choose the tasks, measure them, and write up the result."""
